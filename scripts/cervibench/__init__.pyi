@@ -1,0 +1,1 @@
+from .images import read_image as read_image

@@ -1,0 +1,1 @@
+"""From files as they are delivered to a checked table of samples."""

@@ -1,0 +1,1 @@
+"""Splitting, fitting, scoring and statistics."""

@@ -1,0 +1,12 @@
+from .cooccurrence import glcm as glcm
+from .local_maps import grey_level_maps as grey_level_maps
+from .local_maps import trinary_maps as trinary_maps
+from .moments import hu_moments as hu_moments
+from .moments import legendre_moments as legendre_moments
+from .runlength import glrlm as glrlm
+from .spectra import ccr as ccr
+from .spectra import cs_ltp as cs_ltp
+from .spectra import ics_ts as ics_ts
+from .spectra import lbp as lbp
+from .spectra import oc_lbp as oc_lbp
+from .ternary import eltp as eltp

@@ -1,0 +1,1 @@
+"""Models, each a scikit-learn estimator."""

@@ -1,0 +1,1 @@
+"""Segmentation: plain functions from pictures to boolean masks."""

@@ -1,0 +1,40 @@
+"""Measuring, comparing and drawing masks."""
+
+import cv2
+import numpy as np
+
+from cervibench.arrays import Array
+
+FOUND, EXPERT = (240, 228, 66), (0, 114, 255)  # yellow and blue, which colour-blind readers can tell apart
+
+
+def measure(mask: Array) -> dict[str, float]:
+    """Perimeter, area, width and height of all of the mask, in pixels. All are 0 for an empty mask."""
+    binary = mask.astype(np.uint8)
+    contours = cv2.findContours(binary, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    _, _, width, height = cv2.boundingRect(binary)
+    perimeter = sum(cv2.arcLength(contour, True) for contour in contours)
+    return {"perimeter": perimeter, "area": float(np.count_nonzero(binary)), "width": width, "height": height}
+
+
+def pixel_counts(truth: Array, found: Array) -> tuple[int, int, int, int]:
+    """True negatives, false positives, false negatives and true positives."""
+    hits, expected, marked = (int(np.count_nonzero(mask)) for mask in (truth & found, truth, found))
+    return truth.size - expected - marked + hits, marked - hits, expected - hits, hits
+
+
+def overlay(rgb: Array, mask: Array, colour: tuple[int, int, int] = FOUND) -> Array:
+    """The picture with the mask's Sobel outline drawn on it."""
+    across, down = cv2.spatialGradient(mask.astype(np.uint8), borderType=cv2.BORDER_REPLICATE)
+    drawn = rgb.copy()
+    drawn.reshape(-1, 3)[np.flatnonzero((across | down) != 0)] = colour
+    return drawn
+
+
+def centred_region(gray: Array, mask: Array, side: int) -> Array:
+    """A side×side crop about the mask's centroid (the picture's centre, if it is empty), moved inside and clipped."""
+    moments = cv2.moments(mask.astype(np.uint8), binaryImage=True)
+    area = moments["m00"]
+    centre = (moments["m01"] / area, moments["m10"] / area) if area else [(length - 1) / 2 for length in gray.shape]
+    top, left = (max(0, min(round(at - (side - 1) / 2), length - side)) for at, length in zip(centre, gray.shape))
+    return gray[top : top + side, left : left + side]
