@@ -5,6 +5,7 @@ import numpy as np
 
 from cervibench.arrays import Array
 
+REGION, CYTOPLASM = 255, 128  # the values in an expert mask
 FOUND, EXPERT = (240, 228, 66), (0, 114, 255)  # yellow and blue, which colour-blind readers can tell apart
 
 

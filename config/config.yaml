@@ -1,0 +1,113 @@
+# The defaults. Override them with --configfile or --config; README.md in this folder is the manual.
+
+use: null # data sets to run; null means those under `datasets` or, if there are none, [herlev, annocerv]
+studies: [spectra, ridgelet, glcm, anfis, superposition]
+results_dir: results
+local_data: null # a folder that already holds smear2005.zip and AnnoCerv/; only ever read
+seed: 0
+
+datasets: {} # your own data
+features: {} # your own feature functions
+methods: {} # your own methods
+exclude_unreadable: false # leave out images that cannot be read, and list them in the report
+anonymous_report: false # leave pictures, file names and patient ids out of the report
+
+longest_side: # larger pictures are reduced to this many pixels before any stage sees them
+  colposcopy: 640
+  cytology: 1024
+
+evaluation:
+  folds: 5
+  repeats: 3 # of the leak_free folds
+  comparison_repeats: 1 # of the random_split and by_day folds
+  inner_folds: 3 # for choices made inside a training fold
+  resamples: 1000 # of the bootstrap
+
+classifiers: # crossed with every feature set, on standardised features
+  logistic: { C: 0.1 }
+  svm: { C: 1.0, gamma: scale }
+  knn: { n_neighbors: 7 }
+
+backbones: # names on the Hugging Face hub, or local folders
+  resnet50: microsoft/resnet-50
+  dinov2: facebook/dinov2-small
+dinov2_input: # in patches of 14 pixels
+  colposcopy: { columns: 21, rows: 14 }
+  cytology: { columns: 16, rows: 16 }
+device: cpu # or cuda, for the pretrained networks
+
+glcm:
+  wavelet: sym4
+  wavelet_levels: 2
+  radius: 2 # of the disc that opens and closes the nucleus
+  region: 50
+  levels: 8
+  angle: 0
+  gamma: 6.0
+  C: 1.0
+  neighbours: 7
+  cells_per_class: 60
+  draws: 200
+
+spectra:
+  size: [640, 480] # photographs only; cells keep their size
+  threshold: 3
+  sub_images: 1000
+  sub_image_side: 128
+  hidden_layers: { lbp: 1, oc_lbp: 3, cs_ltp: 5, ics_ts: 3, ccr: 1 }
+  images_per_type: 20
+  as_published: { epochs: 20000, learning_rate: 0.00001 }
+  ablation: { epochs: 2000, learning_rate: 0.0001 }
+  leak_free:
+    epochs: { lbp: 60, oc_lbp: 300, cs_ltp: 300, ics_ts: 300, ccr: 60 }
+    learning_rate: 0.003
+
+ridgelet:
+  window: 3
+  prime: 257
+  wavelet: db4
+  wavelet_levels: 3
+  directions: 4
+  features_from: enhanced # or coefficients
+  levels: 16
+  moment_order: 4
+  hidden_units: 32
+  epochs: 100
+  learning_rate: 0.01
+  sigma: 3.0
+  radius: 3
+
+anfis:
+  reference: null # an image id; null takes the id with the lowest hash
+  min_confidence: 10.0
+  levels: 256
+  angle: 45
+  trinary_threshold: 4
+  rules: 4
+  epochs: 20
+  learning_rate: 0.05
+  ridge: 1.0
+  images: [35, 15] # negative and positive, for as_published
+  dark_threshold: 80
+  radius: 2
+
+superposition:
+  mode: frozen # or finetune
+  side: 256
+  C: 0.1 # of the frozen mode's head
+  epochs: 200 # this and the next three: finetune only
+  batch_size: 40
+  learning_rate: 0.0001
+  bfloat16: false
+
+phantoms: # the generated data sets cell_phantoms and cervix_phantoms
+  patients: 30
+  images_per_patient: 2
+
+sources: # where the public data sets are downloaded from, in the order tried
+  herlev:
+    - http://mde-lab.aegean.gr/images/stories/docs/smear2005.zip
+    - https://github.com/jaychavhan10/cervical-cancer-/archive/82275f1b45265d06cea346b49d3ed8c0097efeea.zip
+  annocerv:
+    images: https://raw.githubusercontent.com/iclx/AnnoCerv/32bc813d471a536d38409f84ad93021d2937353e
+    scores: https://raw.githubusercontent.com/iclx/AnnoCerv/50869011507e67af0f23be31348c745d2f2597cc

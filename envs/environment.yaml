@@ -1,0 +1,32 @@
+# What the jobs need, for `snakemake --sdm conda`. Snakemake itself runs outside this environment.
+name: cervibench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python =3.11
+  - charset-normalizer >=3.4
+  - huggingface_hub >=1
+  - jinja2 >=3.1
+  - lazy-loader >=0.4
+  - markdown-it-py >=3
+  - matplotlib-base >=3.10
+  - numba >=0.62
+  - numpy >=2.2
+  - openpyxl >=3.1
+  - pandas >=3
+  - pillow >=11
+  - pooch >=1.8
+  - py-opencv >=4.11 headless*
+  - pyarrow >=18
+  - pytorch >=2.11
+  - pywavelets >=1.8
+  - pyyaml >=6
+  - requests >=2.32
+  - safetensors >=0.5
+  - scikit-learn >=1.8
+  - scipy >=1.15
+  - skops >=0.13
+  - tenacity >=9
+  - tqdm >=4.66
+  - transformers >=5,<6

@@ -1,0 +1,64 @@
+"""The `cervibench` command."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from cervibench.errors import InputError
+
+PACKAGE = Path(__file__).parent
+# A wheel holds the workflow inside the package; a clone holds the package inside the workflow.
+HOME = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        "cervibench", description="Cervical-image methods on equal terms. For research, not diagnosis."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("run", help="run the workflow in this folder; all arguments go to Snakemake", add_help=False)
+    commands.add_parser(
+        "demo", help="run every study on phantoms, into results/demo; arguments go to Snakemake", add_help=False
+    )
+    init = commands.add_parser("init", help="write a starter config for your own data")
+    init.add_argument("file", nargs="?", type=Path, default=Path("cervibench.yaml"), help="default: %(default)s")
+    predict = commands.add_parser("predict", help="score new images with a saved model")
+    predict.add_argument("model", type=Path, help="a .cervibench file")
+    predict.add_argument("images", nargs="+", type=Path, help="pictures, folders of pictures, or sheets")
+    predict.add_argument("--out", required=True, type=Path, help="the CSV file to write")
+    predict.add_argument("--trust", action="store_true", help="allow a model that names a user's own code")
+
+    command, *rest = sys.argv[1:] or [""]
+    if command in ("run", "demo"):
+        _snakemake(rest, demo=command == "demo")
+    arguments = parser.parse_args()
+    try:
+        if command == "init":
+            _init(arguments.file)
+        else:
+            from cervibench.saved import prediction
+
+            table = prediction.predict(arguments.model, arguments.images, arguments.out, arguments.trust)
+            print(f"Wrote {len(table)} row(s) to {arguments.out}. For research, not diagnosis.")
+    except (InputError, OSError) as error:
+        sys.exit(f"cervibench: {error}")
+
+
+def _snakemake(arguments: list[str], demo: bool) -> None:
+    """Become Snakemake. Of an option given twice it takes the last, so the user's arguments come after ours."""
+    if "--profile" in arguments[:-1]:
+        at = arguments.index("--profile") + 1
+        if not Path(arguments[at]).exists() and (HOME / arguments[at]).is_dir():
+            arguments[at] = str(HOME / arguments[at])
+    ours = ["--configfile", str(HOME / "config" / "demo.yaml"), "--cores", "all"] if demo else []
+    os.execv(
+        sys.executable, [sys.executable, "-m", "snakemake", *ours, "--snakefile", str(HOME / "Snakefile"), *arguments]
+    )
+
+
+def _init(file: Path) -> None:
+    if file.exists():
+        raise InputError(f"{file} exists already; name another file")
+    file.write_bytes((HOME / "config" / "starter.yaml").read_bytes())
+    print(f"Wrote {file}. Edit it, then: cervibench run --cores 2 --configfile {file}")

@@ -1,0 +1,60 @@
+"""A sample sheet: columns image and label, and optionally patient, mask, x, y, width and height."""
+
+import difflib
+import math
+import os
+from pathlib import Path
+
+from cervibench.datasets.grid import number, read_rows
+from cervibench.datasets.listing import Entry, Listing, is_clutter, plain
+
+BOX = ("x", "y", "width", "height")
+
+
+def read(path: Path, labelled: bool = True) -> Listing:
+    """An image may have several rows, one per box, if they agree on all else."""
+    listing = Listing()
+    entries: dict[str, Entry] = {}
+    rows = read_rows(path, ("image", "label") if labelled else ("image",))
+    columns = list(rows[0][1]) if rows else []
+    if labelled and "patient" not in columns:
+        alike = [name for name in columns if "patient" in name] + difflib.get_close_matches("patient", columns, 1, 0.8)
+        listing.problems += [
+            f"{path}: has no column patient; rename `{name}` if it holds the ids" for name in alike[:1]
+        ]
+    for row_number, row in rows:
+        where = f"{path}, row {row_number}"
+        name = row["image"].replace("\\", "/").rpartition("/")[2]
+        if is_clutter(name) or name.lower() == "thumbs.db" or "__MACOSX" in row["image"]:
+            continue
+        blank = [column for column in ("image", "label", "patient")[: 3 if labelled else 1] if row.get(column) == ""]
+        listing.problems += [f"{where}: the {column} is blank" for column in blank]
+        if not row["image"]:
+            continue
+        mask = _beside(path, row["mask"]) if row.get("mask") else None
+        entry = Entry(_beside(path, row["image"]), row.get("label", ""), row.get("patient"), where, mask=mask)
+        first = entries.setdefault(entry.path, entry)
+        for column in ("label", "patient", "mask"):
+            old, new = getattr(first, column), getattr(entry, column)
+            if old and new and plain(old) != plain(new):
+                listing.problems.append(f"{where}: {row['image']} has the {column} {new}, but {old} in {first.where}")
+        first.mask = first.mask or mask
+        if any(row.get(column) for column in BOX):
+            try:
+                first.boxes.append(_box(row))
+            except ValueError:
+                given = [row.get(column, "") for column in BOX]
+                listing.problems.append(f"{where}: a box needs x, y and a positive width and height, not {given}")
+    listing.entries = list(entries.values())
+    return listing
+
+
+def _beside(sheet: Path, cell: str) -> str:
+    return os.path.normpath(sheet.parent / cell.replace("\\", "/"))
+
+
+def _box(row: dict[str, str]) -> list[float]:
+    box = [number(row.get(column, "")) for column in BOX]
+    if not all(map(math.isfinite, box)) or min(box[2:]) <= 0:
+        raise ValueError
+    return box

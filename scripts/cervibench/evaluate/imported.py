@@ -1,0 +1,44 @@
+"""Predictions made elsewhere, checked against the exported folds."""
+
+from pathlib import Path
+
+import numpy as np
+
+from cervibench.arrays import Array
+from cervibench.datasets.dataset import Dataset
+from cervibench.datasets.grid import number, read_rows
+from cervibench.datasets.listing import plain
+from cervibench.errors import InputError
+
+SHOWN = 20
+
+
+def read_predictions(path: Path, data: Dataset, task: str) -> Array:
+    """Scores [repeat, image, class] from the columns image, repeat, fold and score_CLASS for each class."""
+    folds = data.folds(task, "leak_free")
+    position = {image: index for index, image in enumerate(data.task(task)["image"])}
+    columns = [plain(f"score_{name}") for name in data.plan["tasks"][task]["classes"]]
+    scores = np.full((*folds.shape, len(columns)), np.nan)
+    seen, problems = set(), []
+    for row_number, row in read_rows(path, ["image", "repeat", "fold", *columns], limit=2 * folds.size):
+        try:
+            repeat, fold, *values = (number(row[column]) for column in ("repeat", "fold", *columns))
+            if row["image"] not in position or repeat not in range(len(folds)):
+                raise ValueError(f"the folds have no image {row['image']} in repeat {row['repeat']}")
+            at = (int(repeat), position[row["image"]])
+            if at in seen:
+                raise ValueError(f"{row['image']} is in repeat {row['repeat']} twice")
+            seen.add(at)
+            if fold != folds[at]:
+                raise ValueError(f"{row['image']} belongs to fold {folds[at]}, not {row['fold']}")
+            if not (all(0 <= value <= 1 for value in values) and abs(sum(values) - 1) < 0.02):
+                raise ValueError("the scores must lie from 0 to 1 and sum to 1")
+            scores[at] = values
+        except ValueError as error:
+            problems.append(f"row {row_number}: {error}")
+    if len(seen) < folds.size:
+        problems.insert(0, f"{folds.size - len(seen)} of the {folds.size} rows are missing")
+    if problems:
+        heading = f"{path} does not match {data.root}/folds/{task}/leak_free.csv ({len(problems)} problems):"
+        raise InputError("\n  ".join([heading, *problems[:SHOWN]]))
+    return scores

@@ -1,0 +1,140 @@
+"""Metrics with a bootstrap over groups.
+
+Each metric is a vector: its value on the data, then on each resample. An undefined value is NaN.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cervibench.arrays import Array
+from cervibench.evaluate.dice import dice
+from cervibench.jit import kernel, reads
+
+Metrics = dict[str, Array]
+
+
+class Estimate(NamedTuple):
+    value: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+
+
+def estimate(vector: Array) -> Estimate:
+    """The value and its 95% percentile interval, which is undefined if more than a tenth of the resamples are."""
+    defined = vector[1:][np.isfinite(vector[1:])]
+    if np.isnan(vector[0]) or len(defined) < max(1, 0.9 * len(vector[1:])):
+        return Estimate(float(vector[0]))
+    return Estimate(float(vector[0]), *np.percentile(defined, [2.5, 97.5]).tolist())
+
+
+class Weights(NamedTuple):
+    """Ways to count the rows: row i counts `counts[unit[i], k]` times in way k."""
+
+    unit: Array
+    counts: Array
+
+    def sums(self, values: Array) -> Array:
+        """The weighted sums [way, column] of values [row, column]."""
+        rows = np.arange(len(self.unit))
+        per_unit = sparse.csr_array((np.ones(len(rows)), (self.unit, rows)), (len(self.counts), len(rows))) @ values
+        return sum(self.counts[i : i + 4096].T @ per_unit[i : i + 4096] for i in range(0, len(per_unit), 4096))
+
+    def mean(self, values: Array) -> Array:
+        total, count = self.sums(np.column_stack([values, np.ones(len(values))])).T
+        return _ratio(total, count)
+
+    def of(self, rows: Array) -> "Weights":
+        return Weights(self.unit[rows], self.counts)
+
+
+def bootstrap(groups: Array | pd.Series, resamples: int, seed: int) -> Weights:
+    """The data as it is, then `resamples` draws of as many groups, with replacement. The same for every method."""
+    unit, names = pd.factorize(groups, sort=True)
+    rng = np.random.default_rng(seed)
+    counts = np.ones((resamples + 1, len(names)), np.uint8)
+    for row in counts[1:]:
+        row[:] = np.bincount(rng.integers(len(names), size=len(names)), minlength=len(names))
+    return Weights(unit, np.ascontiguousarray(counts.T))
+
+
+def classification(truth: Array, scores: Array, weights: Weights, screening: bool) -> Metrics:
+    """From scores [repeat, row, class]. Rates come from the counts of all repeats; AUC is the mean over repeats.
+
+    In a screening task the rates are those of the second class. Otherwise each is the mean over the classes, each
+    against the rest, and the Brier score is summed over the classes.
+    """
+    classes = scores.shape[2]
+    actual = np.eye(classes)[truth]
+    called = np.eye(classes)[scores.argmax(axis=2)].mean(axis=0)
+    hits, calls, members = (weights.sums(values) for values in (actual * called, called, actual))
+    errors = ((scores - actual) ** 2).mean(axis=0)
+    return {
+        **rates(hits, calls, members, screening),
+        "auc": np.mean([auc(truth, repeat, weights) for repeat in scores], axis=0),
+        "brier": weights.mean(errors[:, 1] if screening else errors.sum(axis=1)),
+    }
+
+
+def rates(hits: Array, calls: Array, members: Array, screening: bool) -> Metrics:
+    """From the counts [way, class] of correct calls, of all calls, and of each class's members."""
+    total = members.sum(axis=1, keepdims=True)
+    false_calls, misses = (np.round(counts - hits, 6) for counts in (calls, members))
+    rejections = np.round(total - members - false_calls, 6)
+    sensitivity, specificity = _ratio(hits, members), _ratio(rejections, rejections + false_calls)
+    per_class = {
+        "sensitivity": sensitivity,
+        "specificity": specificity,
+        "ppv": _ratio(hits, calls),
+        "npv": _ratio(rejections, rejections + misses),
+        "positive_likelihood_ratio": _ratio(sensitivity, 1 - specificity),
+        "negative_likelihood_ratio": _ratio(1 - sensitivity, specificity),
+        "f1": _ratio(2 * hits, calls + members),
+    }
+    overall = {"accuracy": _ratio(hits.sum(axis=1), total[:, 0]), "balanced_accuracy": sensitivity.mean(axis=1)}
+    return overall | {name: rate[:, 1] if screening else rate.mean(axis=1) for name, rate in per_class.items()}
+
+
+def auc(truth: Array, scores: Array, weights: Weights) -> Array:
+    """The area under the ROC curve, ties counting half; with more than two classes, the mean of each against the rest."""
+    areas = []
+    for positive in range(scores.shape[1]) if scores.shape[1] > 2 else [1]:
+        order = np.argsort(scores[:, positive])
+        score, unit = scores[order, positive].astype(np.float64), weights.unit[order].astype(np.int64)
+        areas.append(_ranked_auc(score, truth[order] == positive, unit, weights.counts))
+    return np.mean(areas, axis=0)
+
+
+def segmentation(counts: Array, weights: Weights) -> Metrics:
+    """From pixel counts [repeat, row, 4]: the mean of the images' Dice, and rates over all pixels."""
+    background, extra, missed, found = weights.sums(counts.mean(axis=0)).T
+    pairs = ((background, found), (background + missed, found + extra), (background + extra, found + missed))
+    hits, calls, members = map(np.column_stack, pairs)
+    return {"dice": weights.mean(dice(counts).mean(axis=0)), **rates(hits, calls, members, True)}
+
+
+def _ratio(top: Array, bottom: Array) -> Array:
+    return np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom > 0)
+
+
+@kernel((reads("float64", 1), reads("boolean", 1), reads("int64", 1), reads("uint8", 2)))
+def _ranked_auc(score: Array, positive: Array, unit: Array, counts: Array) -> Array:
+    """The rows come in ascending order of score; all the ways of counting advance together."""
+    ways = counts.shape[1]
+    wins, positives, negatives = np.zeros(ways), np.zeros(ways), np.zeros(ways)
+    tied = np.zeros((2, ways))
+    for row in range(score.size):
+        side, count = tied[int(positive[row])], counts[unit[row]]
+        for way in range(ways):
+            side[way] += count[way]
+        if row + 1 == score.size or score[row + 1] != score[row]:
+            for way in range(ways):
+                wins[way] += tied[1, way] * (negatives[way] + tied[0, way] / 2)
+                negatives[way] += tied[0, way]
+                positives[way] += tied[1, way]
+            tied[:] = 0
+    for way in range(ways):
+        wins[way] /= positives[way] * negatives[way]
+    return wins

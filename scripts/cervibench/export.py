@@ -1,0 +1,54 @@
+"""Tables for people: CSV that is safe to open in a spreadsheet, and LaTeX."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from cervibench.store import replacing, write_bytes
+
+FORMULA = re.compile(r"^(?=[=+\-@\t\r])(?![+-]?[\d.]*$)")
+LATEX = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
+    | {"×": r"$\times$", "−": "$-$", "–": "--", "≥": r"$\ge$", "χ": r"$\chi$", "²": "$^2$", "µ": r"$\mu$", "\n": " "}
+)
+
+
+def spreadsheet_text(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return FORMULA.sub("'", text)
+
+
+def write_csv(path: str | Path, frame: pd.DataFrame) -> None:
+    """An undefined number is an empty cell."""
+    safe = frame.copy()
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = frame[column].map(
+            {v: spreadsheet_text(v) if isinstance(v, str) else v for v in set(frame[column])}
+        )
+    with replacing(path) as partial:
+        safe.rename(columns=spreadsheet_text).to_csv(partial, index=False, float_format="%.8g")
+
+
+def cell_text(value: object) -> str:
+    """A cell as it is printed: rates with three decimals, and an undefined number in words."""
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    if value != value:
+        return "undefined"
+    if abs(value) >= 100:
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.1f}"
+    return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.1e}"
+
+
+def write_latex(path: str | Path, frame: pd.DataFrame, caption: str) -> None:
+    """A table for the booktabs package."""
+    head, *body = (
+        " & ".join(f"{{{cell_text(cell).translate(LATEX)}}}" for cell in row) + r" \\"
+        for row in (frame.columns, *frame.itertuples(index=False))
+    )
+    align = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
+    start = [r"\begin{table}", r"\centering\small", rf"\caption{{{caption.translate(LATEX)}}}"]
+    table = [rf"\begin{{tabular}}{{{align}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
+    write_bytes(path, "\n".join([*start, *table, r"\end{table}", ""]).encode())

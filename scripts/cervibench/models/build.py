@@ -1,0 +1,53 @@
+"""From a method's declaration to a fitted estimator, and from that to scores."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.validation import has_fit_parameter
+
+from cervibench.arrays import Array
+from cervibench.errors import InputError
+from cervibench.plan.code import load
+
+
+def build(spec: Mapping[str, Any], seed: int) -> Any:
+    """Make the estimator that `plan.method.estimator` declares. Any `random_state` left unset becomes `seed`."""
+    settings = dict(spec["settings"])
+    if spec["candidates"]:
+        settings["candidates"] = [build(candidate, seed) for candidate in spec["candidates"]]
+    try:
+        model = load(spec["class"])(**settings)
+    except TypeError as error:
+        raise InputError(f"{spec['class']} does not take the settings {settings}: {error}") from error
+    unset = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
+    model.set_params(**dict.fromkeys(unset, seed))
+    return make_pipeline(StandardScaler(), model) if spec["scale"] else model
+
+
+def fit(model: Any, X: Array, y: Array, **known: Any) -> Any:
+    """Fit, passing on each of `known` (such as the training rows' `groups`) that the estimator's `fit` names."""
+    last, prefix = (model[-1], f"{model.steps[-1][0]}__") if isinstance(model, Pipeline) else (model, "")
+    model.fit(X, y, **{prefix + name: value for name, value in known.items() if has_fit_parameter(last, name)})
+    return model
+
+
+def class_scores(model: Any, X: Array, classes: int) -> Array:
+    """A score from 0 to 1 for each of the classes 0 to `classes` − 1: probabilities, or the nearest thing on offer."""
+    if hasattr(model, "predict_proba"):
+        found = model.predict_proba(X)
+    elif hasattr(model, "decision_function"):
+        found = from_margins(model.decision_function(X))
+    else:
+        found = model.predict(X)[:, None] == model.classes_
+    scores = np.zeros((len(X), classes))
+    scores[:, model.classes_] = found
+    return scores
+
+
+def from_margins(margins: Array) -> Array:
+    """The softmax of a decision function. It keeps the order and the prediction, and is not calibrated."""
+    return softmax(np.column_stack([-margins, margins]) if margins.ndim == 1 else margins, axis=1)

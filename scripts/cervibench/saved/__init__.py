@@ -1,0 +1,1 @@
+"""Saved models: making them, their file format, and scoring new images with them."""
