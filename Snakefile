@@ -1,6 +1,5 @@
-"""cervibench: fetch -> samples -> preprocess -> features -> fit and predict -> score -> statistics -> report."""
+# fetch -> samples -> preprocess -> features -> fit and predict -> score -> statistics -> report
 
-import os
 import sys
 from pathlib import Path
 
@@ -11,10 +10,12 @@ HOME = Path(workflow.basedir)
 
 # In a clone, the library beside this file comes before any installed copy, here and in every job.
 sys.path.insert(0, str(HOME / "scripts"))
-os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HOME / "scripts"), os.environ.get("PYTHONPATH")]))
 
 from cervibench.plan.catalogue import STUDIES
 from cervibench.plan.jobs import Jobs, growing
+from cervibench.plan.launch import lock_results, share_library
+
+share_library(HOME / "scripts")
 
 
 configfile: HOME / "config" / "config.yaml"
@@ -28,6 +29,10 @@ RESULTS = jobs.results
 DATASET = f"{RESULTS}/datasets/{{dataset}}"
 LOGS = f"{RESULTS}/logs"
 ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
+
+
+onstart:
+    lock_results(RESULTS)
 
 
 wildcard_constraints:

@@ -32,7 +32,7 @@ backbones: # names on the Hugging Face hub, or local folders
   resnet50: microsoft/resnet-50
   dinov2: facebook/dinov2-small
 dinov2_input: # in patches of 14 pixels
-  colposcopy: { columns: 21, rows: 14 }
+  colposcopy: { columns: 36, rows: 24 }
   cytology: { columns: 16, rows: 16 }
 device: cpu # or cuda, for the pretrained networks
 
@@ -99,6 +99,9 @@ superposition:
   batch_size: 40
   learning_rate: 0.0001
   bfloat16: false
+
+reference:
+  enabled: true
 
 phantoms: # the generated data sets cell_phantoms and cervix_phantoms
   patients: 30

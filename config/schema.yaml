@@ -161,6 +161,10 @@ properties:
       batch_size: *several
       learning_rate: *amount
       bfloat16: *flag
+  reference:
+    <<: *closed
+    properties:
+      enabled: *flag
   phantoms:
     <<: *closed
     properties: { patients: { type: integer, minimum: 6 }, images_per_patient: *count }

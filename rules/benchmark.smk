@@ -23,7 +23,13 @@ rule compare:
     input:
         lambda wildcards: jobs.compare(**wildcards).inputs,
     output:
-        report(directory(f"{DATASET}/comparison"), patterns=jobs.shown, caption="captions/comparison.rst", category="Benchmark", subcategory="{dataset}"),
+        report(
+            directory(f"{DATASET}/comparison"),
+            patterns=jobs.shown,
+            caption="captions/comparison.rst",
+            category="Benchmark",
+            subcategory="{dataset}",
+        ),
     log:
         f"{LOGS}/compare/{{dataset}}.log",
     conda:

@@ -24,7 +24,13 @@ rule study:
     input:
         lambda wildcards: jobs.study(**wildcards).inputs,
     output:
-        report(directory(f"{RESULTS}/studies/{{study}}/{{dataset}}"), patterns=jobs.shown, caption="captions/study.rst", category="Study: {study}", subcategory="{dataset}"),
+        report(
+            directory(f"{RESULTS}/studies/{{study}}/{{dataset}}"),
+            patterns=jobs.shown,
+            caption="captions/study.rst",
+            category="Study: {study}",
+            subcategory="{dataset}",
+        ),
     log:
         f"{LOGS}/study/{{dataset}}/{{study}}.log",
     conda:

@@ -51,6 +51,6 @@ def read(root: Path) -> Listing:
         listing.marks.append(f"partial copy: {len(states)} of {len(photographs())} photographs")
     listing.remarks += [
         "The label is the Swede score, a colposcopist's impression and not histology; high is 5 or more.",
-        f"Overlays left out: {states.count('misaligned')} belong to another frame and {states.count('missing')} are missing.",
+        f"Overlays left out: {states.count('misaligned')} of another frame, {states.count('missing')} missing.",
     ]
     return listing

@@ -60,4 +60,4 @@ def ingest(entry: Entry, root: Path, longest: int, code: str) -> tuple[dict[str,
 
 
 def _content(picture: Array) -> str:
-    return f"{picture.shape} {hashlib.sha256(np.ascontiguousarray(picture)).hexdigest()}"
+    return f"{picture.shape} {hashlib.sha256(np.ascontiguousarray(picture).data).hexdigest()}"

@@ -36,9 +36,9 @@ def cell(severity: float, patient: np.random.Generator, rng: np.random.Generator
     stain = patient.normal(0, 9, 3)
     body, nucleus = _blob(shape, 0.44, 0.02, rng), _blob(shape, 0.1 + 0.16 * severity + rng.normal(0, 0.01), 0.06, rng)
     picture = np.full((*shape, 3), 215.0) + stain
-    picture = _paint(picture, body, (165, 150, 190) + stain + 7 * _texture(shape, 3, rng))
+    picture = _paint(picture, body, np.array([165, 150, 190]) + stain + 7 * _texture(shape, 3, rng))
     chromatin = (4 + 16 * severity) * _texture(shape, 1.2, rng)
-    return _paint(picture, nucleus, (120, 95, 150) + stain - 35 * severity + chromatin), nucleus
+    return _paint(picture, nucleus, np.array([120, 95, 150]) + stain - 35 * severity + chromatin), nucleus
 
 
 def cervix(severity: float, patient: np.random.Generator, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -31,7 +31,9 @@ class Problem:
         self.method, self.seed, self.checkpoints = method, seed, checkpoints
         images = self.samples["image"].tolist()
         self.X = data.inputs(method, images)
-        self.groups = pd.factorize(self.samples["group"], sort=True)[0]
+        self.groups = pd.factorize(data.samples["group"], sort=True)[0][self.samples.index]
+        grades = data.samples["task_grade" if "task_grade" in data.samples else f"task_{task}"]
+        self.grades = pd.factorize(grades, sort=True)[0][self.samples.index]  # the finest labels there are
         folder = data.path("expert", "").parent
         paths = [f"{folder}/{image}.png" if masked else "" for image, masked in zip(images, self.samples["masked"])]
         self.masks = np.array(paths, object)
@@ -39,7 +41,8 @@ class Problem:
 
     def fit(self, train: Array | slice) -> Any:
         """Nothing of the other rows reaches the estimator: no feature, label, group or mask."""
-        known = {"groups": self.groups[train], "masks": self.masks[train], "checkpoints": self.checkpoints}
+        known = {name: getattr(self, name)[train] for name in ("groups", "grades", "masks")}
+        known["checkpoints"] = self.checkpoints
         return fit(build(self.method["estimator"], self.seed), self.X[train], self.y[train], **known)
 
     def predict(self, model: Any, test: Array) -> Array:
@@ -66,7 +69,7 @@ class Problem:
 def fit_family(data: Dataset, methods: Sequence[Spec], seed: int, out: Path) -> None:
     """Run each method on each of its tasks and protocols, keep the results in `out`, and export them."""
     checkpoints = out.with_suffix(".checkpoints")
-    results = {}
+    results: dict[str, Array] = {}
     for method in methods:
         start = time.perf_counter()
         for task, protocols in method["runs"].items():

@@ -41,7 +41,7 @@ def write_folds(data: Dataset, out: Path, folds: int, repeats: int, comparison_r
 
 
 def _draw(strata: Array, groups: Array, truths: list[pd.Series], folds: int, seed: list[int]) -> Array:
-    """The first draw in which every class of every task reaches every fold; failing that, the one that comes nearest."""
+    """The first draw in which every class of every task reaches every fold; failing that, the nearest."""
     best, reach = np.empty(0), 0
     for draw in np.random.default_rng(seed).integers(1 << 31, size=DRAWS).tolist():
         fold = group_folds(strata, groups, folds, draw)

@@ -40,7 +40,8 @@ class Weights(NamedTuple):
         """The weighted sums [way, column] of values [row, column]."""
         rows = np.arange(len(self.unit))
         per_unit = sparse.csr_array((np.ones(len(rows)), (self.unit, rows)), (len(self.counts), len(rows))) @ values
-        return sum(self.counts[i : i + 4096].T @ per_unit[i : i + 4096] for i in range(0, len(per_unit), 4096))
+        blocks = (slice(start, start + 4096) for start in range(0, len(per_unit), 4096))  # bounds the memory
+        return np.sum([self.counts[block].T @ per_unit[block] for block in blocks], axis=0)
 
     def mean(self, values: Array) -> Array:
         total, count = self.sums(np.column_stack([values, np.ones(len(values))])).T
@@ -98,7 +99,7 @@ def rates(hits: Array, calls: Array, members: Array, screening: bool) -> Metrics
 
 
 def auc(truth: Array, scores: Array, weights: Weights) -> Array:
-    """The area under the ROC curve, ties counting half; with more than two classes, the mean of each against the rest."""
+    """The area under the ROC curve, ties counting half; with more classes, the mean of each against the rest."""
     areas = []
     for positive in range(scores.shape[1]) if scores.shape[1] > 2 else [1]:
         order = np.argsort(scores[:, positive])

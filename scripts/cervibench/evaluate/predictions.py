@@ -18,7 +18,7 @@ PIXEL_COUNTS = ["true_negative", "false_positive", "false_negative", "true_posit
 
 
 class Run(NamedTuple):
-    """A prediction per row. `rows` are positions in the samples table; `truth` and the scores' columns follow `classes`."""
+    """A prediction per row. `rows` are positions in the samples table; `truth` and `scores` follow `classes`."""
 
     rows: Array
     repeat: Array
@@ -32,7 +32,7 @@ class Run(NamedTuple):
         return self.scores.argmax(axis=1)
 
     def where(self, kept: Array) -> "Run":
-        return Run(*(column[kept] for column in self[:-1]), self.classes)
+        return Run._make([*(column[kept] for column in self[:-1]), self.classes])
 
 
 def as_run(data: Dataset, task: str, protocol: str, scores: Array) -> Run:

@@ -88,7 +88,7 @@ def _features(counts: Array, symmetric: bool, count_log_count: Array) -> Array:
             sums[i + j] += mass
             squares += mass * count
             information += cells * (count_log_count[count] if count < count_log_count.size else count * np.log2(count))
-            largest = max(largest, count)
+            largest = max(largest, float(count))
         rows[i] = in_row
     total = row_mean = column_mean = 0.0
     for i in range(levels):

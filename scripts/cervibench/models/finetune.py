@@ -45,7 +45,7 @@ class FineTuned(Classifier):
     def fit(self, X: Array, y: Array, checkpoints: Path | None = None) -> Self:
         self.classes_, codes = np.unique(y, return_inverse=True)
         stacked = _pictures(X)
-        key = digest(self.get_params(), hashlib.sha256(stacked).hexdigest(), codes.tolist(), code_digest(__name__))
+        key = digest(self.get_params(), hashlib.sha256(stacked.data).hexdigest(), codes.tolist(), code_digest(__name__))
         path = checkpoints / f"{key}.npz" if checkpoints else None
         pictures, labels = torch.from_numpy(stacked).to(self.device), torch.from_numpy(codes).to(self.device)
         torch.manual_seed(self.random_state or 0)

@@ -25,7 +25,7 @@ class StoredMask(BaseEstimator):
 
 
 class MeanMask(BaseEstimator):
-    """The control: the training masks' mean, cut where that gives the best training Dice, whatever the picture shows."""
+    """The control: the training masks' mean, cut where that gives the best training Dice, whatever is shown."""
 
     def fit(self, X: Array, y: Array) -> Self:
         """`y` holds the paths of the expert masks."""

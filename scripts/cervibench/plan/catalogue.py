@@ -59,7 +59,8 @@ def _controls(config: Settings, plan: Settings) -> Iterator[Method]:
     majority = estimator("sklearn.dummy:DummyClassifier", strategy="most_frequent")
     yield Method("control_majority", estimator=majority, features={"controls": ["size"]}, **common)
     for seen in ("size", "colour", "geometry") if plan["annotated"] else ("size", "colour"):
-        model, features = classifier("logistic"), {"controls": [seen]}
+        # Both the largest and the smallest cells are normal, which a linear model cannot use.
+        model, features = classifier("logistic" if seen == "geometry" else "svm"), {"controls": [seen]}
         yield Method(
             f"control_{seen}", estimator=model, features=features, needs_annotation=seen == "geometry", **common
         )

@@ -15,7 +15,7 @@ CLASSIFIERS = {
 
 @dataclass(frozen=True)
 class Method:
-    """An estimator and its input: the named values of some feature sets (None for all of a set), or per-image `files`."""
+    """An estimator and its input: the named values of some feature sets (None for all), or per-image `files`."""
 
     name: str
     family: str  # the methods of a family are fitted in one job
@@ -39,7 +39,9 @@ def estimator(name: str, scale: bool = False, candidates: Sequence[Settings] = (
 
 def classifier(kind: str, **settings: Any) -> Settings:
     """One of the general classifiers, on standardised features."""
-    return estimator(CLASSIFIERS[kind], True, **({"max_iter": 1000} if kind == "logistic" else {}), **settings)
+    if kind == "logistic":
+        settings["max_iter"] = 1000
+    return estimator(CLASSIFIERS[kind], True, **settings)
 
 
 def best_of(config: Settings, candidates: Sequence[Settings], blocks: int, **settings: Any) -> Settings:

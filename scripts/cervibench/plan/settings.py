@@ -1,6 +1,10 @@
 """Checking the settings, and what they say about where each data set comes from."""
 
 import difflib
+import json
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +23,20 @@ WAYS_IN = ("samples", "folder", "iarc")
 
 
 def check(config: Settings, schema_file: Path) -> None:
-    """Raise an InputError that lists every wrong setting."""
+    """Turn text into the numbers that the schema asks for, then raise an InputError that lists every wrong setting."""
     import jsonschema
     import yaml
 
     schema = yaml.load(schema_file.read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    validator = jsonschema.Draft202012Validator(schema)
+    for error in list(validator.iter_errors(config)):
+        # Snakemake passes the nested values of --config as text, and YAML reads 1e-5 as text.
+        if isinstance(error.instance, str) and error.validator in ("type", "enum", "anyOf") and error.path:
+            *parents, last = error.path
+            with suppress(ValueError):
+                reduce(getitem, parents, config)[last] = json.loads(error.instance.lower())
     problems = []
-    for error in jsonschema.Draft202012Validator(schema).iter_errors(config):
+    for error in validator.iter_errors(config):
         where = ".".join(map(str, error.absolute_path))
         if error.validator != "additionalProperties":
             problems.append(f"{where}: {error.message}")

@@ -13,7 +13,7 @@ BOXED_INPUTS = ("mask_image", *MIXES)
 
 
 class Stage(NamedTuple):
-    """A module of `cervibench.stages`. A stage that leaves `pictures` is a preprocessing step; others are feature sets."""
+    """A module of `cervibench.stages`. One that leaves `pictures` is a preprocessing step; others are feature sets."""
 
     module: str
     settings: Settings

@@ -19,7 +19,7 @@ ROLE_COLOURS = dict(zip(("paper", "general", "reference", "own"), COLOURS), cont
 DASHES = ("-", "--", "-.", ":", "-", "--", "-.")
 mpl.rcParams.update(
     {
-        "axes.prop_cycle": mpl.cycler(color=COLOURS, linestyle=DASHES),
+        "axes.prop_cycle": f"cycler(color={COLOURS}, linestyle={DASHES})",
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.titlesize": 9,
@@ -141,6 +141,7 @@ def gallery(rows: Sequence[Sequence[tuple[str, Array]]]) -> Figure:
     tallest = max(min(picture.shape[0] / picture.shape[1], 1) for row in rows for _, picture in row)
     lines = max(len(_wrapped(title, width).splitlines()) for row in rows for title, _ in row)
     figure, cells = panels(len(rows), columns, width, width * tallest + 0.1 + 0.13 * lines)
+    figure.set_layout_engine("compressed", h_pad=0.06)
     for axes in cells:
         axes.set_axis_off()
     for number, row in enumerate(rows):

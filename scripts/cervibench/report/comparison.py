@@ -85,8 +85,8 @@ class Comparison:
             "joint interval": self._interval("from_best", metric),
         }
         caption = (
-            f"Leaderboard, patients kept apart (leak_free). from_best is the paired difference in {metric} from the top "
-            "row; its intervals hold for all pairs of methods at once. † needs an expert's annotation at test time."
+            f"Leaderboard, patients kept apart (leak_free). from_best is the paired difference in {metric} from the "
+            "top row; its intervals hold for all pairs of methods at once. † needs an expert's annotation at test time."
         )
         self._table("leaderboard", columns, caption)
         every = self.scores.loc["leak_free"].index.unique("metric")
@@ -112,8 +112,8 @@ class Comparison:
         blocks = blocks[np.isfinite(blocks).all(axis=1)]
         if min(blocks.shape) > 1:
             about = (
-                f"The blocks are the {len(blocks)} test folds in which {self.metric} is defined. Folds of one data set share "
-                "training images and are not independent, so these p values are too small; prefer the paired intervals."
+                f"The blocks are the {len(blocks)} test folds in which {self.metric} is defined. Folds of one data "
+                "set share training images and are not independent, so these p values are too small."
             )
             rank_test(self.folio, self.task, list(map(self.label, shown.index)), friedman(blocks), about, shown["note"])
 

@@ -34,7 +34,7 @@ def inspect(data: Dataset, image: str, settings: Mapping[str, Any], out: Path) -
 
     heights = [1.9 * -(-len(steps) // COLUMNS), 1.5, 0.6 + 0.16 * max(map(len, predictions.values()), default=0)]
     figure = Figure((14, sum(heights) + 0.6), layout="constrained")
-    top, middle, bottom = figure.subfigures(3, height_ratios=heights)
+    top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=heights).flat
     for number, step in enumerate(steps, 1):
         charts.show(top.add_subplot(-(-len(steps) // COLUMNS), COLUMNS, number), data.picture(step, image), step)
     for number, (name, values) in enumerate(histograms.items(), 1):
@@ -52,7 +52,7 @@ def inspect(data: Dataset, image: str, settings: Mapping[str, Any], out: Path) -
 
 
 def _predictions(data: Dataset, position: int, methods: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
-    """Per task, each headline method's leak_free score for the true class, or its Dice, as the mean over the repeats."""
+    """Per task, each headline method's leak_free score for the true class, or its Dice, as a mean over repeats."""
     results, found = all_scores(data, methods), {}
     for name, task in data.plan["tasks"].items():
         samples = data.task(name)

@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from cervibench.export import cell_text
 from cervibench.report.folio import INDEX, read_folio
-from cervibench.report.provenance import provenance
+from cervibench.report.provenance import provenance, without_names
 from cervibench.store import write_bytes
 from cervibench.studies.audit import audit
 from cervibench.studies.reproduction import reproduction
@@ -48,6 +48,7 @@ def write_report(settings: Mapping[str, Any], folder: Path) -> None:
     for name, folio in datasets.items():
         render("dataset.html", pages / f"data-{name}.html", name=name, folio=folio)
 
+    shown = without_names(config) if config["anonymous_report"] else config
     rows, checks = reproduction(settings["reproduction"]), audit(settings["reproduction"]["published"])
     for study, skipped in settings["reproduction"]["skipped"].items():
         ran = [name for name, reason in skipped.items() if not reason]
@@ -61,10 +62,8 @@ def write_report(settings: Mapping[str, Any], folder: Path) -> None:
             "skipped": skipped,
             "audit": own,
             "method": Markup(text),
-            "settings": config[study],
+            "settings": shown[study],
         }
-        if config["anonymous_report"]:
-            context["settings"] = {key: value for key, value in config[study].items() if key != "reference"}
         render("study.html", pages / f"{study}.html", name=study, **context)
 
     render("provenance.html", pages / "provenance.html", datasets=datasets, **provenance(config, home, folder.parent))

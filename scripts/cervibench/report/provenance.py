@@ -25,7 +25,7 @@ PACKAGES = (
     "pillow",
 )
 # Settings that can hold a path or an image's name.
-IDENTIFYING = ("results_dir", "local_data", "datasets", "features", "methods", "backbones", "sources", "reference")
+IDENTIFYING = ("results_dir", "local_data", "datasets", "features", "methods", "backbones", "sources")
 
 
 def provenance(config: dict[str, Any], home: Path, results: Path) -> dict[str, Any]:
@@ -37,16 +37,14 @@ def provenance(config: dict[str, Any], home: Path, results: Path) -> dict[str, A
     return {
         "commit": _commit(home),
         "versions": versions,
-        "settings": yaml.safe_dump(
-            _without_names(config) if anonymous else config, sort_keys=False, allow_unicode=True
-        ),
+        "settings": yaml.safe_dump(without_names(config) if anonymous else config, sort_keys=False, allow_unicode=True),
         "seconds": _seconds(results / "logs"),
     }
 
 
-def _without_names(settings: dict[str, Any]) -> dict[str, Any]:
+def without_names(settings: dict[str, Any]) -> dict[str, Any]:
     kept = {key: value for key, value in settings.items() if key not in IDENTIFYING}
-    return {key: _without_names(value) if isinstance(value, dict) else value for key, value in kept.items()}
+    return kept | {"anfis": {key: value for key, value in settings["anfis"].items() if key != "reference"}}
 
 
 def _commit(home: Path) -> str:

@@ -4,6 +4,7 @@ import io
 import tempfile
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ SHEETS = (".csv", ".tsv", ".xlsx")
 def predict(model: Path, inputs: Sequence[Path], out: Path, trust: bool = False) -> pd.DataFrame:
     """Score pictures, folders of them or sheets. Overlays go to a folder beside `out`, named after it."""
     saved, entries = read_model(model, trust), _entries(inputs)
-    if out.resolve() in {Path(path).resolve() for path in (model, *inputs, *(entry.path for entry in entries))}:
+    if out.resolve() in {path.resolve() for path in (model, *inputs, *(Path(entry.path) for entry in entries))}:
         raise InputError(f"--out {out} would overwrite an input")
     about, overlays = saved.about, out.with_name(f"{out.stem}_overlays")
     table = pd.DataFrame({"image": [entry.path for entry in entries]})
@@ -74,7 +75,7 @@ def _prepare(root: Path, saved: Saved, entries: list[Entry]) -> Dataset:
         write_bytes(root / "preprocessed" / "original" / f"{image}.png", content)
     rows, problems = [], []
     for entry in entries:
-        renamed = Entry(**vars(entry) | {"image": f"new {entry.image}"})
+        renamed = replace(entry, image=f"new {entry.image}")
         try:
             rows.append({"image": renamed.image, **ingest(renamed, root, saved.about["longest_side"], "")[0]})
             if saved.about["method"]["needs_boxes"] and not rows[-1]["boxes"]:
@@ -94,7 +95,7 @@ def _prepare(root: Path, saved: Saved, entries: list[Entry]) -> Dataset:
 
 
 def _masks(saved: Saved, data: Dataset, X: Any, ids: list[str], table: pd.DataFrame) -> Any:
-    """(row, mask) from the estimator if it segments, or else from a stage. A lesion is drawn only if called positive."""
+    """(row, mask) from the estimator if it segments, or else from a stage. A stage's lesion needs a positive call."""
     if hasattr(saved.estimator, "segment"):
         yield from enumerate(saved.estimator.segment(X))
         return

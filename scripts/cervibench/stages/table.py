@@ -34,7 +34,7 @@ def read_values(path: Path) -> dict[str, Array]:
 
 
 def _as_table(arrays: Mapping[str, Array]) -> pa.Table:
-    columns = {}
+    columns: dict[str, Array] = {}
     for name, values in arrays.items():
         vectors = np.ascontiguousarray(values.T)
         columns |= {name: values} if values.ndim == 1 else {f"{name}[{i}]": v for i, v in enumerate(vectors)}

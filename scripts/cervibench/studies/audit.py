@@ -9,6 +9,7 @@ from cervibench.evaluate.statistics import friedman
 from cervibench.studies.reproduction import published_figures
 
 Check = tuple[str, float, float, float]  # a claim, the published figure, the recomputed one, and the rounding allowed
+DIFFERS = "differs by more than 10% from"  # the one kind of claim that holds when the two figures are apart
 
 
 def audit(path: str) -> pd.DataFrame:
@@ -19,7 +20,7 @@ def audit(path: str) -> pd.DataFrame:
             published_figures(path, checks.__name__).set_index(["table", "item", "metric"]).sort_index()["published"]
         )
         rows += [
-            (checks.__name__, claim, float(a), float(b), bool(abs(a - b) <= slack))
+            (checks.__name__, claim, float(a), float(b), bool(abs(a - b) <= slack) != (DIFFERS in claim))
             for claim, a, b, slack in checks(figures)
         ]
     return pd.DataFrame(rows, columns=["study", "claim", "published", "recomputed", "holds"])
@@ -28,7 +29,7 @@ def audit(path: str) -> pd.DataFrame:
 def _between(where: str, row: pd.Series, slack: float) -> Check:
     """Accuracy is a weighted mean of sensitivity and specificity, whatever the prevalence."""
     low, high = sorted(row[["sensitivity", "specificity"]])
-    claim = f"{where}: accuracy lies between sensitivity and specificity, {low:g} to {high:g} (recomputed: the nearest that can)"
+    claim = f"{where}: accuracy lies between sensitivity and specificity (recomputed: the nearest value that does)"
     return claim, row["accuracy"], np.clip(row["accuracy"], low, high), slack
 
 
@@ -98,7 +99,7 @@ def anfis(figures: pd.Series) -> Iterator[Check]:
     for item in ("benign", "malignant"):
         for metric, value in noise.items():
             yield (
-                f"Table 1, {item}: {metric} is within 10% of that of uniform noise",
+                f"Table 1, {item}: {metric} {DIFFERS} that of uniform noise",
                 figures["Table 1", item, metric],
                 value,
                 value / 10,

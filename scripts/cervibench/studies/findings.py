@@ -126,7 +126,7 @@ def write_study(name: str, job: Mapping[str, Any], out: Path) -> None:
         verdict = _verdict(figure["published"], ours) if study.own_data else STAND_IN
         rows.append({**figure, **measured, "verdict": verdict, "note": finding.note})
     for table, frame in pd.DataFrame(rows).groupby("table", sort=False):
-        caption = f"The paper's {table.replace('Text', 'text')}: the published figures beside ours, with the interval of leak_free."
+        caption = f"The paper's {table.replace('Text', 'text')}, beside ours. The interval is that of leak_free."
         shown = frame.drop(columns=["study", "table", "headline"] + ["verdict"] * (not study.own_data))
         study.folio.table(re.sub(r"\W", "_", table.lower()), shown, caption)
     _against_controls(study)

@@ -7,9 +7,7 @@ import pandas as pd
 
 from cervibench.report.folio import read_folio
 
-COLUMNS = (
-    "study table item metric dataset published as_published leak_free ci_low ci_high verdict note headline".split()
-)  # noqa: SIM905
+COLUMNS = ["study", "table", "item", "metric", "dataset", "published", "as_published", "leak_free", "ci_low", "ci_high"]
 
 
 def published_figures(path: str, study: str | None = None) -> pd.DataFrame:
@@ -28,4 +26,4 @@ def reproduction(settings: Mapping[str, Any]) -> pd.DataFrame:
                 .assign(dataset="", verdict=verdict, note="")
                 .to_dict("records")
             )
-    return pd.DataFrame(rows, columns=COLUMNS).astype({"headline": bool})
+    return pd.DataFrame(rows, columns=[*COLUMNS, "verdict", "note", "headline"]).astype({"headline": bool})

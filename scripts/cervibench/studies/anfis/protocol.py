@@ -1,4 +1,4 @@
-"""As published, by our reading: the paper states no split and scores all 50 images, so it fits and scores the same 50."""
+"""As published, by our reading: the paper states no split and scores all 50 images, so it fits the same 50."""
 
 import numpy as np
 

@@ -33,8 +33,8 @@ def write(study: Study) -> dict[str, Finding]:
     ]
     spread = pd.DataFrame(rows, columns=["item", "as_published", "2.5% of draws", "97.5% of draws", "leak_free"])
     caption = (
-        f"Accuracy over {study.settings['draws']} draws of {2 * np.sum(runs['glcm_best'].repeat == 0)} cells. The best of the "
-        "16 is picked on the test half under as_published, and inside the training fold under leak_free."
+        f"Accuracy over {study.settings['draws']} draws of {2 * np.sum(runs['glcm_best'].repeat == 0)} cells. "
+        "The best of the 16 is picked on the test half under as_published, and in the training fold under leak_free."
     )
     study.folio.table("spread", spread, caption)
 

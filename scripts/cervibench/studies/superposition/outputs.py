@@ -28,7 +28,7 @@ def write(study: Study) -> dict[str, Finding]:
     for protocol in ("as_published", "leak_free"):
         blocks = [[getattr(findings[item], protocol)[metric].value for item in COMPARED] for metric in BLOCKS]
         test = friedman(np.nan_to_num(blocks))  # a model that calls nothing positive has no precision, and ranks last
-        about = f"Under {protocol}. The blocks are {', '.join(BLOCKS)}, as in the paper; one model's metrics are not independent."
+        about = f"Under {protocol}. As in the paper, the blocks are {', '.join(BLOCKS)}, which are not independent."
         rank_test(study.folio, protocol, list(COMPARED), test, about, [note] * len(COMPARED))
         p_values.append({"p": Estimate(test.p)})
     findings["Friedman test, four metrics"] = Finding(p_values[0], p_values[1], note)

@@ -1,0 +1,142 @@
+"""The whole workflow from end to end, on a few phantoms."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+
+from cervibench.datasets.sources import SYNTHETIC
+from project import HOME, cervibench
+
+STUDIES = {"spectra", "ridgelet", "glcm", "anfis", "superposition"}
+MODELS = ["ridgelet", "anfis", "glcm_best", "knn_on_spectra", "spectra_prototype_lbp", "superposition_best"]
+
+
+def demo(folder, *targets):
+    return cervibench(folder, "demo", "--config", "phantoms={patients: 12}", "--cores", "2", *targets)
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("demo")
+    demo(folder)
+    return folder / "results" / "demo"
+
+
+def test_a_second_run_does_nothing(results):
+    assert "Nothing to be done" in demo(results.parents[1])
+
+
+def test_every_published_figure_has_a_marked_row(results):
+    table, published = pd.read_csv(results / "reproduction.csv"), pd.read_csv(HOME / "config/published.csv")
+    assert set(table["study"]) == STUDIES and len(table) == len(published)
+    assert set(table["verdict"]) == {"stand-in data"}
+    always_defined = table[table["metric"].isin(["accuracy", "sensitivity", "auc", "contrast", "area", "p"])]
+    assert always_defined[["as_published", "leak_free"]].notna().all(axis=None)
+
+
+def test_every_table_says_that_it_is_synthetic(results):
+    tables = [*results.glob("studies/*/*/*.*"), *results.glob("datasets/*/comparison/*.*")]
+    for path in [results / "reproduction.csv", results / "benchmark.csv", *tables]:
+        if path.suffix == ".csv":
+            assert pd.read_csv(path)["note"].str.contains(SYNTHETIC).all(), path
+        assert path.suffix != ".tex" or SYNTHETIC in path.read_text()
+
+
+def test_all_methods_share_folds_that_keep_groups_apart(results):
+    folders = list(results.glob("datasets/*/predictions/*/leak_free"))
+    assert len(folders) == 6
+    for folder in folders:
+        first, *others = (pd.read_csv(path)[["image", "group", "repeat", "fold"]] for path in folder.glob("*.csv"))
+        assert first.groupby(["repeat", "group"])["fold"].nunique().max() == 1
+        assert others and all(first.equals(other) for other in others)
+
+
+def test_the_benchmark_follows_from_the_predictions(results):
+    table = pd.read_csv(results / "benchmark.csv").query(
+        "dataset == 'cell_phantoms' and task == 'binary' and protocol == 'leak_free'"
+    )
+    values = table.set_index(["method", "metric"])["value"]
+    for method in ("glcm_svm_all", "anfis", "logistic_on_resnet50", "control_colour"):
+        rows = pd.read_csv(results / f"datasets/cell_phantoms/predictions/binary/leak_free/{method}.csv")
+        patients = rows.groupby("group").agg({"truth": "first", "score_positive": "mean"})
+        assert values[method, "balanced_accuracy"] == pytest.approx(
+            balanced_accuracy_score(rows["truth"], rows["predicted"])
+        )
+        assert values[method, "auc"] == pytest.approx(roc_auc_score(rows["truth"], rows["score_positive"]))
+        assert values[method, "patient_auc"] == pytest.approx(roc_auc_score(*patients.T.to_numpy().tolist()))
+    assert set(table["method"][table["needs_annotation"]]) == {"control_geometry"}
+
+
+def test_files_made_on_request(results):
+    data = "results/demo/datasets/cervix_phantoms"
+    predictions = results / "datasets/cervix_phantoms/predictions/binary/as_published/anfis.csv"
+    content = predictions.read_bytes()
+    predictions.unlink()
+    demo(results.parents[1], f"{data}/inspect/p001_0.png", f"{data}/predictions/binary/as_published/anfis.csv")
+    assert (results / "datasets/cervix_phantoms/inspect/p001_0.png").stat().st_size > 100_000
+    assert predictions.read_bytes() == content
+
+
+def test_saved_models_agree_with_the_pipeline(results, tmp_path):
+    """A model's scores through `predict` equal those of its estimator on the pipeline's own feature files."""
+    from cervibench.datasets.dataset import Dataset
+    from cervibench.saved.archive import read_model
+    from cervibench.saved.prediction import predict
+
+    data, sheet = Dataset(results / "datasets/cervix_phantoms"), results / "sources/cervix_phantoms/samples.csv"
+    paths = [data.root / f"models/binary/{name}.cervibench" for name in MODELS]
+    segmenter = data.root / "models/lesion/control_mean_mask.cervibench"
+    demo(results.parents[1], *(path.relative_to(results.parents[1]) for path in [*paths, segmenter]))
+    for path in paths:
+        saved, table = read_model(path), predict(path, [sheet], tmp_path / f"{path.stem}.csv")
+        expected = saved.estimator.predict_proba(
+            data.inputs(saved.about["method"], [Path(name).stem for name in table["image"]])
+        )
+        assert table["score_positive"].to_numpy() == pytest.approx(expected[:, 1], abs=1e-4), path.stem
+        assert table["note"].str.contains(SYNTHETIC).all()
+        if path.stem == "anfis":
+            assert (table["overlay"].notna() == (table["predicted"] == "positive")).all()
+    cervibench(tmp_path, "predict", segmenter, sheet.with_name("images"), "--out", "masks.csv")
+    assert (
+        len(list(tmp_path.glob("masks_overlays/*.png"))) == 24 and pd.read_csv(tmp_path / "masks.csv")["area"].min() > 0
+    )
+    assert "needs an expert's box" in cervibench(
+        tmp_path, "predict", paths[-1], sheet.with_name("images"), "--out", "x.csv", fails=True
+    )
+
+
+def test_snakemakes_own_report(results):
+    demo(results.parents[1], "--report", "own.html")
+    page = (results.parents[1] / "own.html").read_text()
+    assert all(f"Study: {study}" in page for study in STUDIES) and "binary_leaderboard.csv" in page
+
+
+def test_the_workflow_is_lint_free(tmp_path):
+    assert "Congratulations" in cervibench(tmp_path, "run", "--lint")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
+@pytest.mark.parametrize("width", [1280, 375])
+def test_the_report_in_a_browser(results, tmp_path, width):
+    report = shutil.copytree(results / "report", tmp_path / "sent")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, problems = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("requestfailed", lambda request: problems.append(request.url))
+        for path in report.rglob("*.html"):
+            page.goto(path.as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, path.name
+            for link in page.evaluate("[...document.links].map(link => link.href.split('#')[0])"):
+                assert link.startswith(report.as_uri()) and Path(link.removeprefix("file://")).exists(), link
+        page.goto((report / "pages/data-cell_phantoms.html").as_uri())
+        table = page.locator("table.sortable").first
+        for descending in (True, False):
+            table.get_by_role("button", name="balanced accuracy").click()
+            values = [float(text) for text in table.locator("tbody td:nth-child(5)").all_inner_texts()]
+            assert len(set(values)) > 3 and values == sorted(values, reverse=descending)
+    assert not problems

@@ -1,0 +1,112 @@
+"""Downloads, from a server on loopback."""
+
+import functools
+import http.server
+import os
+import signal
+import socket
+import subprocess
+import threading
+import time
+import zipfile
+
+import pytest
+
+from cervibench.datasets import annocerv, download
+from cervibench.errors import InputError
+from project import Project
+
+
+class Handler(http.server.SimpleHTTPRequestHandler):
+    """Serves a folder. `server.faults` maps the end of a path to the faults that its next requests meet."""
+
+    def do_GET(self):
+        self.server.requests.append(self.path)
+        pending = next((faults for end, faults in self.server.faults.items() if self.path.endswith(end)), [])
+        fault = pending.pop(0) if pending else None
+        if fault is None:
+            return super().do_GET()
+        if isinstance(fault, int):
+            return self.send_error(fault)
+        self.send_response(200)
+        self.send_header("Content-Length", "13" if fault == "html" else "100000")
+        self.end_headers()
+        self.wfile.write(b"<html></html>")
+        if fault == "stall":
+            self.server.stalled.set()
+            time.sleep(3)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(shared):
+    with http.server.ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Handler, directory=shared / "data")
+    ) as server:
+        server.faults, server.requests, server.stalled = {}, [], threading.Event()
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_herlev_retries_and_uses_the_mirror(server, tmp_path):
+    server.faults["smear2005.zip"] = ["half", 503]
+    download.fetch_herlev(tmp_path, None, [f"{server.url}/gone.zip", f"{server.url}/smear2005.zip"])
+    assert server.requests == ["/gone.zip", *["/smear2005.zip"] * 3]
+    assert len(list(tmp_path.glob("*/*.BMP"))) == len(list(tmp_path.glob("*/*-d.bmp"))) == 917
+
+
+@pytest.mark.parametrize("fault", [404, "html", "half"])
+def test_a_bad_answer_is_never_kept(server, tmp_path, fault):
+    server.faults = {"smear2005.zip": [fault] * 3, "C1Aceto%20%281%29.jpg": [fault] * 3}
+    with pytest.raises(InputError, match="local_data"):
+        download.fetch_herlev(tmp_path, None, [f"{server.url}/smear2005.zip"])
+    with pytest.raises(InputError, match="local_data"):
+        download.fetch_annocerv(tmp_path, *[f"{server.url}/AnnoCerv"] * 2)
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["swede_scores.csv"]
+
+
+@pytest.mark.parametrize(
+    ("member", "message"), [("../x", "refused"), ("a/normal_columnar/1-2-003.BMP", "not the 1,834")]
+)
+def test_a_wrong_archive_is_refused(tmp_path, member, message):
+    with zipfile.ZipFile(tmp_path / "smear2005.zip", "w") as archive:
+        archive.writestr(member, "x")
+    with pytest.raises(InputError, match=message):
+        download.fetch_herlev(tmp_path / "out", str(tmp_path), [])
+    assert [path.name for path in tmp_path.iterdir()] == ["smear2005.zip"]
+
+
+def test_our_list_of_photographs_is_the_published_one(shared):
+    listed = (shared / "data/annocerv-files.txt").read_text().splitlines()
+    assert {name for *_, name in annocerv.photographs()} == {name for name in listed if name.endswith(".jpg")}
+    flagged = {name.rpartition("/")[2] for case, _, name in annocerv.photographs() if case in annocerv.MISALIGNED}
+    assert flagged == set((shared / "data/annocerv-misaligned.txt").read_text().splitlines())
+
+
+def test_a_killed_download_goes_on_where_it_stopped(server, shared, tmp_path):
+    url = f"{server.url}/AnnoCerv"
+    project = Project(tmp_path, use=["annocerv"], sources={"annocerv": {"images": url, "scores": url}})
+    server.faults = {"C9Aceto%20%281%29.jpg": ["stall"], "C27Aceto%20%281%29.png": [404]}
+    target = "results/datasets/annocerv/samples.csv"
+    process = subprocess.Popen(project.command(target), cwd=tmp_path, stderr=subprocess.DEVNULL, start_new_session=True)
+    assert server.stalled.wait(120)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    assert "297/297" in project.run(target)
+    assert sum(path.endswith("C1Aceto%20%281%29.jpg") for path in server.requests) == 1
+    name = "dataset/Case 9/C9Aceto (1).jpg"
+    assert (project.results / "sources/annocerv" / name).read_bytes() == (shared / "data/AnnoCerv" / name).read_bytes()
+    samples = project.table("datasets/annocerv/samples.csv").set_index("image")
+    assert len(samples) == 297 and samples["overlay"]["C27Aceto_1"] == "missing"
+
+
+def test_without_network_or_local_data_the_message_names_both_ways_out(tmp_path):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # held but not listening, so connections are refused
+        url = f"http://127.0.0.1:{ours.getsockname()[1]}/smear2005.zip"
+        output = Project(tmp_path, use=["herlev"], sources={"herlev": [url]}).run(fails=True)
+    assert "local_data" in output and "make demo" in output

@@ -1,0 +1,124 @@
+import numpy as np
+import pandas as pd
+import pytest
+import scikit_posthocs
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics as sk
+
+from cervibench.evaluate.metrics import bootstrap, classification, estimate, segmentation
+from cervibench.evaluate.splits import group_folds
+from cervibench.evaluate.statistics import differences_from_best, friedman, nemenyi
+from cervibench.studies.audit import audit
+from project import HOME
+
+
+@given(st.integers(0, 1000), st.sampled_from([2, 4]))
+def test_metrics_match_scikit_learn_on_the_data_and_on_a_resample(seed, classes):
+    rng = np.random.default_rng(seed)
+    truth, groups = rng.integers(0, classes, 200), rng.integers(0, 60, 200)
+    scores = rng.integers(1, 5, (200, classes)) + 2 * np.eye(classes)[truth]  # with many ties
+    scores /= scores.sum(axis=1, keepdims=True)
+    weights, called, binary = bootstrap(groups, 3, seed), scores.argmax(axis=1), classes == 2
+    found = classification(truth, scores[None], weights, binary)
+    for way in (0, 2):
+        counted = {"sample_weight": weights.counts[weights.unit, way].astype(float)}
+        averaged = {**counted, "average": "binary" if binary else "macro"}
+        expected = {
+            "accuracy": sk.accuracy_score(truth, called, **counted),
+            "balanced_accuracy": sk.balanced_accuracy_score(truth, called, **counted),
+            "sensitivity": sk.recall_score(truth, called, **averaged),
+            "ppv": sk.precision_score(truth, called, **averaged),
+            "f1": sk.f1_score(truth, called, **averaged),
+            "auc": sk.roc_auc_score(truth, scores[:, 1] if binary else scores, multi_class="ovr", **counted),
+            "brier": sk.brier_score_loss(truth, scores[:, 1] if binary else scores, **counted),
+        }
+        if binary:
+            expected["specificity"] = sk.recall_score(truth, called, pos_label=0, **counted)
+            expected["npv"] = sk.precision_score(truth, called, pos_label=0, **counted)
+            ratios = sk.class_likelihood_ratios(truth, called, **counted)
+            expected |= dict(zip(("positive_likelihood_ratio", "negative_likelihood_ratio"), ratios))
+        assert {name: found[name][way] for name in expected} == pytest.approx(expected)
+
+
+def test_an_undefined_rate_is_not_zero():
+    truth = np.arange(10) % 2
+    found = classification(truth, np.tile([1.0, 0], (1, 10, 1)), bootstrap(np.arange(10), 100, 0), True)
+    assert np.isnan(estimate(found["ppv"])).all() and np.isnan(found["positive_likelihood_ratio"][0])
+    assert (found["sensitivity"][0], found["auc"][0]) == (0, 0.5)
+
+
+def test_the_interval_counts_groups_and_not_images():
+    right = np.repeat(np.arange(100) < 70, 10)
+    interval = estimate(bootstrap(np.repeat(np.arange(100), 10), 2000, 0).mean(right))
+    assert interval == pytest.approx((0.7, *np.divide(stats.binom.interval(0.95, 100, 0.7), 100)), abs=0.015)
+
+
+def test_dice_is_a_mean_over_images_and_rates_are_over_pixels():
+    found = segmentation(np.array([[[80, 10, 0, 10], [100, 0, 0, 0], [60, 0, 40, 0]]]), bootstrap(np.arange(3), 0, 0))
+    assert (found["dice"][0], found["sensitivity"][0], found["specificity"][0]) == pytest.approx((5 / 9, 0.2, 0.96))
+
+
+@given(st.integers(0, 1000), st.integers(2, 5))
+def test_no_group_is_split_and_seeds_differ(seed, folds):
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(0, 40, 150)
+    strata = rng.integers(0, 3, 40)[groups]
+    fold = group_folds(strata, groups, folds, seed)
+    assert set(fold) == set(range(folds)) and pd.Series(fold).groupby(groups).nunique().max() == 1
+    assert (fold != group_folds(strata, groups, folds, seed + 1)).any()
+
+
+def test_demsars_example(shared):
+    ranks, aucs = (
+        pd.read_csv(shared / f"reference/demsar2006/table6_{name}.csv", index_col=0) for name in ("ranks", "auc")
+    )
+    test = friedman(-ranks.to_numpy())
+    assert test.ranks == pytest.approx([3.143, 2.000, 2.893, 1.964], abs=5e-4)
+    assert (test.chi2, test.f, test.critical_difference) == pytest.approx((9.28, 3.69, 1.25), abs=5e-3)
+    assert friedman(aucs.to_numpy()).chi2 == pytest.approx(9.86, abs=5e-3)
+    for k, q, _ in pd.read_csv(shared / "reference/demsar2006/table5a_nemenyi_q.csv").itertuples(index=False):
+        assert friedman(np.zeros((6, k))).critical_difference == pytest.approx(q * (k * (k + 1) / 36) ** 0.5, rel=5e-4)
+
+
+def test_friedman_and_nemenyi_match_other_libraries():
+    scores = np.random.default_rng(0).normal(size=(12, 5)) + np.arange(5) / 2
+    test = friedman(scores)
+    assert (test.chi2, test.p) == pytest.approx(tuple(stats.friedmanchisquare(*scores.T)))
+    np.testing.assert_allclose(nemenyi(test), scikit_posthocs.posthoc_nemenyi_friedman(scores), atol=1e-6)
+
+
+def test_the_superposition_papers_p_value():
+    table_2 = [[84.73, 57.45, 68.25, 72.46], [84.70, 66.45, 74.41, 76.28], [90.05, 72.55, 79.94, 81.31]]
+    assert friedman(np.transpose(table_2)).p == pytest.approx(0.0388, abs=5e-5)
+
+
+def test_all_methods_tied():
+    test = friedman(np.full((5, 3), 0.5))
+    assert (test.verdict, test.p, test.p_f) == ("no difference", 1, 1)
+
+
+def test_equal_methods_are_seldom_told_from_the_best():
+    rng, alarms = np.random.default_rng(0), 0
+    weights = bootstrap(np.arange(200), 300, 0)
+    for _ in range(100):
+        _, gaps, margins = differences_from_best(weights.sums(rng.random((200, 12)) < 0.7).T / 200)
+        alarms += (gaps + margins < 0).any()
+    assert alarms <= 10
+    _, gaps, margins = differences_from_best(weights.sums(rng.random((200, 2)) < [0.9, 0.6]).T / 200)
+    assert gaps[1] + margins[1] < 0
+
+
+def test_the_audit_recomputes_the_known_figures():
+    checks = audit(HOME / "config/published.csv")
+
+    def find(text):
+        return tuple(checks[checks["claim"].str.contains(text, regex=False)].iloc[0][["recomputed", "holds"]])
+
+    assert find("positive likelihood") == (pytest.approx(85.3, abs=0.05), False)
+    assert find("four metrics") == (pytest.approx(0.0388, abs=5e-5), True)
+    assert find("five metrics") == (pytest.approx(0.0150, abs=5e-5), False)
+    assert find("SVM, cluster prominence") == (0.51, False)
+    assert [find(text) for text in ("49 of 50", "A1 images", "P1B")] == [(0.98, False), (458, False), (477, True)]
+    assert find("benign: contrast") == (pytest.approx(1.09e4, rel=0.005), False)

@@ -1,0 +1,134 @@
+"""The ways in, and the check that runs first."""
+
+import json
+
+import numpy as np
+import openpyxl
+import pytest
+from PIL import Image
+
+from cervibench.datasets.samples import NO_PATIENTS
+from cervibench.errors import InputError
+from checking import check
+from pictures import blurred_noise
+
+
+def save(path, seed, size=(120, 90), **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture = Image.fromarray(blurred_noise((90, 120), 2, seed)).resize(size, Image.Resampling.LANCZOS)
+    picture.convert("RGB").save(path, **options)
+
+
+def test_folders_with_awkward_names_and_clutter(tmp_path):
+    names = [
+        "High/p007_a.JPG",
+        "High/p7_a.Jpeg",
+        "high /p1_{x} 'q'.png",
+        "low/p007_a.JPG",
+        "low/deep/p2_画像.tif",
+        "low/p3_a.webp",
+    ]
+    for seed, name in enumerate(names):
+        save(tmp_path / "in" / name, seed)
+    for name in ("low/Thumbs.db", "low/.DS_Store", "low/._a.jpg", "__MACOSX/low/b.jpg", "notes.txt"):
+        (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "in" / name).write_text("x")
+    before = {path: path.read_bytes() for path in (tmp_path / "in").rglob("*.*")}
+    data = check(tmp_path / "out", "folder", tmp_path / "in", patient_pattern=r"/p(\d+)_", positive=["HIGH"])
+    assert data.samples["image"].nunique() == len(list(data.root.glob("preprocessed/original/*.png"))) == 6
+    assert data.samples["image"].str.fullmatch(r"[\w.-]+").all()
+    assert sorted(data.samples["group"]) == ["007", "007", "1", "2", "3", "7"]
+    assert data.plan["tasks"]["binary"]["classes"] == ["low", "High"]
+    assert before == {path: path.read_bytes() for path in (tmp_path / "in").rglob("*.*")}
+
+
+def test_unreadable_images_are_all_named_or_excluded(tmp_path):
+    for seed in range(7):
+        save(tmp_path / f"{seed}.jpg", seed)
+    (tmp_path / "4.jpg").write_bytes(b"")
+    (tmp_path / "5.jpg").write_bytes((tmp_path / "5.jpg").read_bytes()[:1500])
+    (tmp_path / "6.jpg").unlink()
+    (tmp_path / "s.csv").write_text("image,label\n" + "".join(f"{n}.jpg,{'ab'[n % 2]}\n" for n in range(7)))
+    with pytest.raises(InputError, match=r"(?s)row 6: .*4\.jpg.*row 7: .*5\.jpg.*row 8: .*6\.jpg"):
+        check(tmp_path / "out", "samples", tmp_path / "s.csv")
+    data = check(tmp_path / "out", "samples", tmp_path / "s.csv", exclude_unreadable=True)
+    assert (len(data.samples), len(data.plan["excluded"]), data.plan["marks"]) == (4, 3, [NO_PATIENTS])
+
+
+def test_copies_join_their_patients(tmp_path):
+    for seed in range(4):
+        save(tmp_path / f"in/a/p{seed}_own.png", seed)
+    save(tmp_path / "in/b/p4_same.bmp", 0)
+    save(tmp_path / "in/b/p5_resaved.jpg", 1, quality=50)
+    save(tmp_path / "in/b/p6_resized.jpg", 2, size=(60, 45))
+    save(tmp_path / "in/b/p6_larger.jpg", 0, size=(1200, 900))
+    data = check(tmp_path / "out", "folder", tmp_path / "in", patient_pattern=r"p\d")
+    groups = data.samples.groupby("group")["patient"].agg(set).tolist()
+    assert groups == [{"p0", "p2", "p4", "p6"}, {"p1", "p5"}, {"p3"}]
+
+
+def test_a_class_with_too_few_groups_is_named(tmp_path):
+    for seed, label in enumerate("aaabbbc"):
+        save(tmp_path / f"in/{label}/{seed}.png", seed)
+    data = check(tmp_path / "out", "folder", tmp_path / "in", folds=3, positive=["b", "c"])
+    assert list(data.plan["tasks"]) == ["binary"]
+    assert data.plan["skipped"] == ["Task grade: the class c has 1 group, fewer than the 3 folds."]
+
+
+def test_coco_boxes_and_polygons(tmp_path):
+    for seed, name in enumerate(["a/x.png", "b/x.png", "a/my y.png", "b/z.png"]):
+        save(tmp_path / "in" / name, seed, size=(240, 180))
+    names = ["images/b/x.png", "images\\1\\0a1b2c3d-my_y.png"]
+    coco = {
+        "images": [{"id": n, "file_name": name, "width": 240, "height": 180} for n, name in enumerate(names)],
+        "annotations": [
+            {"id": 1, "image_id": 0, "bbox": [20, 40, 60, 80], "segmentation": []},
+            {"id": 2, "image_id": 1, "bbox": [21, 21, 78, 38], "segmentation": [[21, 21, 99, 21, 99, 59, 21, 59]]},
+        ],
+    }
+    (tmp_path / "c.json").write_text(json.dumps(coco))
+    data = check(tmp_path / "out", "folder", tmp_path / "in", coco=str(tmp_path / "c.json"), longest_side=120)
+    rows = {row.path.partition("/in/")[2]: row for row in data.samples.itertuples()}
+    assert [box.tolist() for box in rows["b/x.png"].boxes] == [[10, 20, 30, 40]] and not len(rows["a/x.png"].boxes)
+    assert np.count_nonzero(data.picture("expert", rows["a/my y.png"].image)[10:30, 10:50]) == 800
+    coco["images"][0]["file_name"] = "x.png"
+    (tmp_path / "c.json").write_text(json.dumps(coco))
+    with pytest.raises(InputError, match="could be"):
+        check(tmp_path / "out", "folder", tmp_path / "in", coco=str(tmp_path / "c.json"))
+
+
+def iarc_bank(root, cases=12):
+    """Generated files in the shape of the IARC bank."""
+    findings = [
+        ("Not done", "normal with ectropion"),
+        ("HSIL-CIN2", "normal"),
+        ("Normal", "LSIL"),
+        ("Not done", "squamous cell cancer"),
+    ]
+    facts, images = openpyxl.Workbook(), openpyxl.Workbook()
+    facts.active.append([None, None, "General assessment"])
+    facts.active.append(
+        ["Case Number", "CaseID", "Transformation zone", "SwedeFinal", "\nProvisional diagnosis", "Histopathology"]
+    )
+    images.active.append(["Case Number", "File", "Sort", "Type"])
+    for case in range(1, cases + 1):
+        histology, diagnosis = findings[case % 4]
+        zone = None if case == 1 else f"Type {case % 3 + 1}"
+        facts.active.append([case, f"A{case}", zone, "99", f"{zone} transformation zone; {diagnosis}", histology])
+        for number, kind in enumerate(["After normal saline", "After acetic acid" + " " * (case % 2), None]):
+            save(root / f"{'case' if case == 5 else 'Case'} {case:03}" / f"A{case}_{number}.jpg", 3 * case + number)
+            if kind:
+                images.active.append([case, f"A{case}_{number}.jpg", number, kind])
+    images.active.append([2, "absent.jpg", 9, "After acetic acid"])
+    facts.save(root / "Cases Meta data.xlsx")
+    images.save(root / "Cases - Images.xlsx")
+
+
+def test_the_iarc_bank(tmp_path):
+    iarc_bank(tmp_path / "bank")
+    data = check(tmp_path / "out", "iarc", tmp_path / "bank")
+    samples = data.samples.set_index("patient")
+    assert sorted(samples["image"]) == sorted(f"A{case}_1" for case in range(1, 13))
+    assert samples["task_binary"][["4", "5", "6", "7"]].tolist() == ["normal", "abnormal", "normal", "abnormal"]
+    assert len(data.task("zone")) == 11 and samples["task_zone"]["5"] == "Type 3"
+    assert data.plan["own_data_of"] == ["spectra", "ridgelet"] and "1 listed photographs" in data.plan["remarks"][0]

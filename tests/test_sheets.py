@@ -1,0 +1,145 @@
+"""Sheets and settings as users really save them."""
+
+import openpyxl
+import pytest
+import yaml
+
+from cervibench.datasets.grid import read_rows
+from cervibench.datasets.sources import list_source
+from cervibench.errors import InputError
+from cervibench.plan.settings import check
+from project import HOME
+
+CLEAN = "image,label,patient\nim/a.png,high,007\nim/é b.png,low,7\nim/c.png,high,NA\nim/d.png,low,None\n"
+EXPECTED = [
+    ("im/a.png", "high", "007"),
+    ("im/c.png", "high", "NA"),
+    ("im/d.png", "low", "None"),
+    ("im/é b.png", "low", "7"),
+]
+
+
+def listed(path, content=None, **source):
+    if content is not None:
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return list_source({"kind": "samples", "root": str(path), **source})
+
+
+def summary(listing, folder):
+    assert not listing.problems
+    return sorted((entry.path.removeprefix(f"{folder}/"), entry.label, entry.patient) for entry in listing.entries)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t").encode("utf-16"),
+        CLEAN.replace(",", ", "),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        "Study of 2024, part 2; draft\n\n" + CLEAN.replace("\n", "\n,,\n\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("image,label,patient", "Image ,LABEL, Patient"),
+        CLEAN.replace("/", "\\"),
+        CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("a.png,high", "a.png,HIGH "),
+        CLEAN + "im/a.png,High,007\nim/._a.png,,\nim/Thumbs.db,,\n",
+    ],
+    ids=repr,
+)
+def test_saved_forms_give_the_clean_result(tmp_path, content):
+    assert summary(listed(tmp_path / "s.csv", content), tmp_path) == EXPECTED
+
+
+def test_xlsx_with_a_title_numbers_and_another_worksheet(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["notes"])
+    sheet = book.create_sheet()
+    for line in ["Title", "", *CLEAN.splitlines()]:
+        sheet.append([7.0 if cell == "7" else cell for cell in line.split(",")])
+    book.save(tmp_path / "s.xlsx")
+    assert summary(listed(tmp_path / "s.xlsx"), tmp_path) == EXPECTED
+
+
+def test_every_problem_is_listed_with_its_row(tmp_path):
+    text = (
+        "image,label,patient,x,y,width,height\na.png,,1\n\nb.png,low,\nc.png,low,2\nc.png,high,2\nd.png,low,3,1,1,,4\n"
+    )
+    problems = "\n".join(listed(tmp_path / "s.csv", text, positive=["hihg"]).problems)
+    for expected in (
+        "row 2: the label is blank",
+        "row 4: the patient is blank",
+        "row 6: c.png has the label high",
+        "row 7: a box",
+        "hihg",
+    ):
+        assert expected in problems
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("file,class\na,b\n", "has the columns image, label"),
+        ("image,label,label\na,b,c\n", "more than one column"),
+        ("image,label\na,b,c\n", "row 2: has more cells"),
+        ("image,label,Patient ID\na,b,c\n", "rename `patient id`"),
+        ("image,label\n", "no pictures"),
+        (b"\x00\xff\xfe\x81" * 9, "has the columns"),
+    ],
+)
+def test_an_ambiguous_sheet_names_the_cause(tmp_path, content, message):
+    assert message in listed(tmp_path / "s.csv", content).problems[0]
+
+
+def test_too_many_rows_are_refused(tmp_path):
+    (tmp_path / "s.csv").write_text("image,label\n" + "a,b\n" * 200_001)
+    with pytest.raises(InputError, match="limit of 200,000"):
+        read_rows(tmp_path / "s.csv", ["image"])
+
+
+def test_several_rows_give_several_boxes(tmp_path):
+    listing = listed(tmp_path / "s.csv", "image;label;x;y;width;height\na.png;x;1,5;2;3;4\na.png;x;5;6;7;8\n")
+    assert [entry.boxes for entry in listing.entries] == [[[1.5, 2, 3, 4], [5, 6, 7, 8]]]
+
+
+def defaults():
+    return yaml.safe_load((HOME / "config/config.yaml").read_text())
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"sead": 1}, "unknown setting sead; did you mean seed"),
+        ({"glcm": {"gama": 1}}, "unknown setting glcm.gama"),
+        ({"datasets": {"a": {"samples": "s", "modality": "cytology", "positve": []}}}, "datasets.a.positve"),
+        ({"datasets": {"a": {"samples": "s"}}}, "modality"),
+        ({"datasets": {"a": {"modality": "cytology"}}}, "exactly one of"),
+        ({"use": ["herlve"]}, "herlve"),
+        ({"evaluation": {"folds": 1}}, "evaluation.folds"),
+    ],
+)
+def test_a_wrong_setting_is_named(change, message):
+    with pytest.raises(InputError, match=message):
+        check(defaults() | change, HOME / "config/schema.yaml")
+
+
+@pytest.mark.parametrize("name", ["config", "demo", "full", "starter"])
+def test_the_shipped_settings_are_valid(name):
+    assert (
+        check(defaults() | yaml.safe_load((HOME / f"config/{name}.yaml").read_text()), HOME / "config/schema.yaml")
+        is None
+    )
+
+
+def test_the_schema_and_the_defaults_have_the_same_keys():
+    def compare(schema, values):
+        assert set(schema["properties"]) == set(values)
+        for key, part in schema["properties"].items():
+            if "properties" in part:
+                compare(part, values[key])
+
+    compare(yaml.safe_load((HOME / "config/schema.yaml").read_text()), defaults())
