@@ -101,7 +101,9 @@ superposition:
   bfloat16: false
 
 reference:
-  enabled: true
+  enabled: true # also runs the general classifiers on DINOv2's embedding
+  ablation: true
+  steps: 200 # of each of the cell segmenter's networks
 
 phantoms: # the generated data sets cell_phantoms and cervix_phantoms
   patients: 30

@@ -8,6 +8,7 @@ spectra:
   sub_image_side: 48
   as_published: { epochs: 300, learning_rate: 0.001 }
   ablation: { epochs: 50, learning_rate: 0.003 }
+reference: { steps: 40, ablation: false }
 superposition: { side: 64 }
 dinov2_input:
   colposcopy: { columns: 8, rows: 6 }

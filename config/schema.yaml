@@ -165,6 +165,8 @@ properties:
     <<: *closed
     properties:
       enabled: *flag
+      ablation: *flag
+      steps: { type: integer, minimum: 20 }
   phantoms:
     <<: *closed
     properties: { patients: { type: integer, minimum: 6 }, images_per_patient: *count }

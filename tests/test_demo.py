@@ -12,7 +12,15 @@ from cervibench.datasets.sources import SYNTHETIC
 from project import HOME, cervibench
 
 STUDIES = {"spectra", "ridgelet", "glcm", "anfis", "superposition"}
-MODELS = ["ridgelet", "anfis", "glcm_best", "knn_on_spectra", "spectra_prototype_lbp", "superposition_best"]
+MODELS = [
+    "reference",
+    "ridgelet",
+    "anfis",
+    "glcm_best",
+    "knn_on_spectra",
+    "spectra_prototype_lbp",
+    "superposition_best",
+]
 
 
 def demo(folder, *targets):

@@ -42,14 +42,12 @@ def test_grey_and_palette_give_the_plain_picture(tmp_path, mode):
 def save_turned(path, upright):
     exif = Image.Exif()
     exif[0x0112] = 6
-    Image.fromarray(np.rot90(upright)).save(path, exif=exif, quality=98)
+    Image.fromarray(np.rot90(upright)).save(path, exif=exif)
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.tif"])
 def test_exif_orientation(tmp_path, name):
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    Image.fromarray(np.rot90(GRAY)).save(tmp_path / name, exif=exif)
+    save_turned(tmp_path / name, GRAY)
     rgb, size, _ = read_reduced(tmp_path / name, None)
     assert size == (60, 40) and np.abs(rgb[..., 0] - GRAY.astype(int)).mean() < 3
 

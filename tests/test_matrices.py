@@ -64,7 +64,7 @@ def test_pairs_match_a_naive_loop(gray, levels, angle, masked):
     np.testing.assert_array_equal(cooccurrence_matrices(gray, levels, [angle], mask)[0], expected)
 
 
-@pytest.mark.parametrize(("levels", "symmetric"), itertools.product([8, 256], [True, False]))
+@pytest.mark.parametrize(("levels", "symmetric"), list(itertools.product([8, 256], [True, False])))
 def test_features_match_their_formulas(levels, symmetric):
     gray = blurred_noise((90, 110))
     counts = cooccurrence_matrices(gray, levels, 45)[0].astype(float)

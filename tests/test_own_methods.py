@@ -115,12 +115,12 @@ def test_constant_pictures_give_finite_features(tmp_path):
     project = Project(tmp_path, "colposcopy", studies=["spectra", "ridgelet", "glcm", "anfis"])
     for name, value, size in (("p000_0", 0, (192, 144)), ("p001_0", 255, (4, 3)), ("p002_0", 90, (640, 480))):
         Image.new("L", size, value).save(tmp_path / f"data/images/{name}.png")
-    project.sheet.write_text("\n".join(project.sheet.read_text().splitlines()[:7]))
+    project.sheet.write_text("\n".join(project.sheet.read_text().splitlines()[:9]))
     project.run("features")
     tables = {path.stem: pd.read_parquet(path).set_index("image") for path in project.data.glob("features/*.parquet")}
     assert {"spectra", "glcm", "ridgelet", "anfis"} <= set(tables)
-    assert all(len(table) == 6 and np.isfinite(table).all(axis=None) for table in tables.values())
-    assert "the class positive has 1 group, fewer than the 3 folds" in project.run(fails=True)
+    assert all(len(table) == 8 and np.isfinite(table).all(axis=None) for table in tables.values())
+    assert "the class positive has 2 groups, fewer than the 3 folds" in project.run(fails=True)
 
 
 def test_the_iarc_bank_is_two_papers_own_data(tmp_path):

@@ -27,7 +27,7 @@ def test_denoise_matches_scikit_image(shape):
     assert np.abs(denoise(noisy) - expected).max() < 0.6
 
 
-@pytest.mark.parametrize(("value", "side"), itertools.product([0, 77, 255], [1, 5, 64]))
+@pytest.mark.parametrize(("value", "side"), list(itertools.product([0, 77, 255], [1, 5, 64])))
 def test_denoise_keeps_a_constant_picture(value, side):
     gray = np.full((side, side), value, np.uint8)
     np.testing.assert_array_equal(denoise(gray), gray)

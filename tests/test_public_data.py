@@ -5,11 +5,13 @@ import zipfile
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from cervibench.datasets.download import fetch_herlev
 from checking import check
 
 
+@pytest.mark.filterwarnings("ignore:The xlrd engine")
 def test_herlev(shared, tmp_path):
     fetch_herlev(tmp_path / "source", str(shared / "data"), [])
     data = check(tmp_path / "herlev", "herlev", tmp_path / "source", folds=5, longest_side=1024, modality="cytology")
@@ -19,8 +21,8 @@ def test_herlev(shared, tmp_path):
     assert set(data.plan["tasks"]) == {"binary", "grade", "cis_vs_light", "nucleus"}
     with zipfile.ZipFile(shared / "data/smear2005.zip") as archive:
         published = pd.read_excel(io.BytesIO(archive.read("smear2005/new_database_results.xls")), index_col=0)
-    areas = pd.Series({image: (data.picture("expert", image) == 255).sum() for image in samples.index})
-    ratios = (areas / published.iloc[:, 0].groupby(level=0).first()).dropna()
+    areas = pd.Series({f"{image}.BMP": (data.picture("expert", image) == 255).sum() for image in samples.index})
+    ratios = (areas / published["Kerne_A"]).dropna()
     assert len(ratios) > 900 and np.percentile(abs(ratios - 1), 95) < 0.02
 
 

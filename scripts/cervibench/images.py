@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from cervibench.arrays import Array
 from cervibench.errors import InputError
@@ -19,12 +19,15 @@ FORMATS = ("JPEG", "PNG", "BMP", "TIFF", "WEBP", "GIF")
 def opened(path: str | Path) -> Iterator[Image.Image]:
     """Open a picture after checking its size from the header. Any failure to decode it becomes an InputError."""
     try:
-        with Image.open(path, formats=FORMATS) as picture:
+        # Given a path, Pillow would map a TIFF into memory, which garbles one that has an EXIF turn.
+        with Path(path).open("rb") as file, Image.open(file, formats=FORMATS) as picture:
             if picture.width * picture.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             yield picture
     except Image.DecompressionBombError as error:
         raise InputError(f"{path}: has more pixels than the limit of {MAX_PIXELS:,}") from error
+    except UnidentifiedImageError as error:
+        raise InputError(f"{path}: is empty, or is not one of {', '.join(FORMATS)}") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{path}: cannot be read as a picture ({error})") from error
 

@@ -1,5 +1,7 @@
 """Measurements of a segmented cell or lesion, at the picture's own scale."""
 
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -23,7 +25,11 @@ def outline_shape(mask: Array) -> list[float]:
     axes = 4 * np.sqrt(np.maximum([middle + spread, middle - spread], 0) / area)
     perimeter = sum(cv2.arcLength(contour, True) for contour in contours)
     hull = cv2.contourArea(cv2.convexHull(np.concatenate(contours)))
-    return [*np.log1p([area, *axes, perimeter]), 4 * np.pi * area / (perimeter + 4) ** 2, area / (hull + perimeter / 2 + 1)]
+    return [
+        *np.log1p([area, *axes, perimeter]),
+        4 * np.pi * area / (perimeter + 4) ** 2,
+        area / (hull + perimeter / 2 + 1),
+    ]
 
 
 def cell_shape(nucleus: Array, cell: Array) -> Array:
@@ -31,7 +37,9 @@ def cell_shape(nucleus: Array, cell: Array) -> Array:
     cell = cell | nucleus
     area = np.count_nonzero(nucleus) + 1
     shares = np.array([area / (np.count_nonzero(cell) + 1), area / (nucleus.size + 1)])
-    return np.array([*outline_shape(nucleus), *outline_shape(cell), *shares, *np.log(shares), *np.log(sorted(cell.shape))])
+    return np.array(
+        [*outline_shape(nucleus), *outline_shape(cell), *shares, *np.log(shares), *np.log(sorted(cell.shape))]
+    )
 
 
 def chromatin(rgb: Array, nucleus: Array, cell: Array) -> Array:
@@ -50,23 +58,22 @@ def chromatin(rgb: Array, nucleus: Array, cell: Array) -> Array:
     return np.array([*colours, *_grain(gray, core), *_grain(gray, _or_all(nucleus & ~core)), *statistics])
 
 
-def lesion_shape(lesion: Array, chance: Array) -> Array:
-    """The lesion's outline, and how sure and how widespread the segmenter's map is."""
+def lesion_extent(chance: Array) -> Array:
+    """How widespread the segmenter's map is: its mean and its upper quartile."""
     sample = chance[::4, ::4]
-    return np.array([*outline_shape(lesion), sample.mean(), *np.quantile(sample, [0.5, 0.75, 0.9, 0.99])])
+    return np.array([sample.mean(), np.quantile(sample, 0.75)])
 
 
 def whiteness(rgb: Array, lesion: Array) -> Array:
-    """The lesion's colour and grain, alone and against the band of tissue around it. Glare is left out of both."""
+    """The lesion's Lab colour less that of the band of tissue around it. Glare is left out of both."""
     height, width = (max(3, round(side * LESION_SIDE / max(lesion.shape))) for side in lesion.shape)
-    small, inside = resize(rgb, width, height), resize(lesion * np.uint8(255), width, height) > 127
+    lab = cv2.cvtColor(resize(rgb, width, height), cv2.COLOR_RGB2Lab)
+    inside = resize(lesion * np.uint8(255), width, height) > 127
     glare = resize(cv2.inRange(rgb, (GLARE,) * 3, (255,) * 3), width, height)
     clear = cv2.dilate(glare, np.ones((3, 3), np.uint8)) == 0
     band = (cv2.dilate(inside.astype(np.uint8), np.ones((21, 21), np.uint8)) > 0) & ~inside
-    lab, gray = cv2.cvtColor(small, cv2.COLOR_RGB2Lab), to_gray(small)
-    regions = (_or_all(region & clear) for region in (inside, band))
-    own, around = (np.concatenate([*_moments(lab, region), _grain(gray, region)]) for region in regions)
-    return np.concatenate([own, own - around])
+    own, around = (_moments(lab, _or_all(region & clear))[0] for region in (inside, band))
+    return own - around
 
 
 def _or_all(mask: Array) -> Array:
@@ -84,4 +91,4 @@ def _grain(gray: Array, mask: Array) -> Array:
     blurs = [gray.astype(np.float32)]
     for sigma in (0.7, 1.2, 2, 3.2):
         blurs.append(cv2.GaussianBlur(blurs[-1], (0, 0), sigma))
-    return np.log(_moments(cv2.merge([fine - coarse for fine, coarse in zip(blurs, blurs[1:])]), mask)[1] + 0.05)
+    return np.log(_moments(cv2.merge([fine - coarse for fine, coarse in pairwise(blurs)]), mask)[1] + 0.05)

@@ -1,11 +1,11 @@
 """Every method that runs on a data set, and which studies the data set supports."""
 
-from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
 from cervibench.errors import InputError
+from cervibench.plan import reference
 from cervibench.plan.method import CLASSIFIERS, Method, classifier, estimator
 from cervibench.plan.settings import Settings
 
@@ -35,11 +35,13 @@ def methods(config: Settings, dataset: str, plan: Settings) -> list[Method]:
     for study in config["studies"]:
         declared = paper(study)
         found += [*declared.methods(config, study_task(study, plan)[0]), *_general(config, declared.FEATURE_SET, study)]
+    if config["reference"]["enabled"]:
+        found += [*reference.methods(config, plan), *_general(config, "dinov2", "dinov2")]
     for name in config["features"]:
         found += _general(config, name, f"features_{name}")
+    if taken := {method.name for method in found} & set(config["methods"]):
+        raise InputError(f"methods.{min(taken)}: that name belongs to a built-in method")
     found += _own(config, dataset, plan)
-    if twice := [name for name, count in Counter(method.name for method in found).items() if count > 1]:
-        raise InputError(f"methods.{twice[0]}: that name belongs to a built-in method")
     return [method for method in found if runs(method, plan)]
 
 

@@ -27,19 +27,25 @@ class Checked:
         return self._specs[name]
 
     @cached_property
-    def methods(self) -> dict[str, Settings]:
+    def methods(self) -> list[Settings]:
         """Each method as plain data, with the tasks and protocols that it `runs`."""
         declared = catalogue.methods(self.config, self.name, self.plan)
-        return {method.name: vars(method) | {"runs": catalogue.runs(method, self.plan)} for method in declared}
+        return [vars(method) | {"runs": catalogue.runs(method, self.plan)} for method in declared]
 
-    def method(self, name: str) -> Settings:
-        if name not in self.methods:
-            raise InputError(f"{self.name} has no method called {name}; it has {', '.join(self.methods)}")
-        return self.methods[name]
+    def method(self, name: str, task: str) -> Settings:
+        entrants = {method["name"]: method for method in self.methods if task in method["runs"]}
+        if name not in entrants:
+            known = (
+                f"its methods are {', '.join(entrants)}"
+                if entrants
+                else f"the tasks are {', '.join(self.plan['tasks'])}"
+            )
+            raise InputError(f"{self.name} has no method {name} for the task {task}; {known}")
+        return entrants[name]
 
     def methods_of(self, study: str) -> list[Settings]:
         """The paper's own methods."""
-        return [m for m in self.methods.values() if m["role"] == "paper" and m["name"].partition("_")[0] == study]
+        return [m for m in self.methods if m["role"] == "paper" and m["name"].partition("_")[0] == study]
 
     def shards(self, stage: str) -> list[str]:
         count = len(self.plan["shards"])

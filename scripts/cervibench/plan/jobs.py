@@ -69,7 +69,7 @@ class Jobs:
         tables = set()
         for data in map(self.checked, self.datasets):
             names = {catalogue.paper(study).FEATURE_SET for study in self.config["studies"]}
-            names.update(self.config["features"], *(method["features"] for method in data.methods.values()))
+            names.update(self.config["features"], *(method["features"] for method in data.methods))
             tables |= {data.table(name) for name in names if bool(data.stage(name)["backbone"]) == pretrained}
         return sorted(tables)
 
@@ -143,7 +143,7 @@ class Jobs:
 
     def fit(self, dataset: str, family: str) -> Job:
         data = self.checked(dataset)
-        methods = [method for method in data.methods.values() if method["family"] == family]
+        methods = [method for method in data.methods if method["family"] == family]
         return self._fitting(data, "fit_family", methods, [data.folds], methods=methods)
 
     def _fitting(self, data: Checked, script: str, fitted: list[Settings], more: list[str], **settings: Any) -> Job:
@@ -155,14 +155,14 @@ class Jobs:
     def prediction_file(self, dataset: str, task: str, protocol: str, method: str) -> Job:
         data = self.checked(dataset)
         published = protocol == "as_published"
-        inputs = [self._runs(data, method.partition("_")[0])] if published else data.fits([data.method(method)])
+        inputs = [self._runs(data, method.partition("_")[0])] if published else data.fits([data.method(method, task)])
         return self._on(data, "export_predictions", inputs)
 
     def model(self, dataset: str, task: str, method: str) -> Job:
         data = self.checked(dataset)
-        declared = data.method(method)
-        if task not in declared["runs"] or "class" not in declared["estimator"]:
-            raise InputError(f"{method} cannot be fitted for {task}; its tasks are {', '.join(declared['runs'])}")
+        declared = data.method(method, task)
+        if "class" not in declared["estimator"]:
+            raise InputError(f"{method} is a file of predictions, and cannot be fitted")
         specs = [data.stage(name) for name in (*declared["features"], *declared["stages"])]
         side = self.config["longest_side"][data.plan["modality"]]
         return self._fitting(
@@ -190,7 +190,7 @@ class Jobs:
 
     def study(self, dataset: str, study: str) -> Job:
         data = self.checked(dataset)
-        methods = data.methods_of(study) + [method for method in data.methods.values() if method["role"] == "control"]
+        methods = data.methods_of(study) + [method for method in data.methods if method["role"] == "control"]
         tables = map(data.table, catalogue.paper(study).STAGES)
         inputs = [*data.samples, *data.fits(methods), *tables, data.folds, self._runs(data, study), self._published]
         settings = self._reading() | {"setup": self._setup(data, study, methods), "published": self._published}
@@ -212,7 +212,7 @@ class Jobs:
 
     def _judging(self, dataset: str, script: str, more: Iterable[str], **settings: Any) -> Job:
         data = self.checked(dataset)
-        methods = list(data.methods.values())
+        methods = data.methods
         return self._on(
             data, script, [*data.samples, data.folds, *data.fits(methods), *more], methods=methods, **settings
         )

@@ -23,7 +23,7 @@ class Method:
     features: Mapping[str, Sequence[str] | None] = field(default_factory=dict)
     files: Sequence[str] = ()  # below the data set's folder, with {} for the image
     stages: Sequence[str] = ()  # the stages that write those files, or draw its overlays
-    role: str = "paper"  # or control, general, reference, own
+    role: str = "paper"  # or control, general, reference, ablation, own
     segments: bool = False
     headline: bool = False  # takes part in the Friedman test
     needs_annotation: bool = False  # an expert's, at test time
@@ -61,5 +61,5 @@ def classes_in(spec: Settings) -> Iterator[str]:
         yield from classes_in(candidate)
 
 
-def shortened(epochs: int, published: int) -> str:
-    return f"shortened training ({epochs:,} of {published:,} epochs)" if epochs < published else ""
+def shortened(count: int, full: int, unit: str = "epochs") -> str:
+    return f"shortened training ({count:,} of {full:,} {unit})" if count < full else ""

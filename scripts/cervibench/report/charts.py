@@ -15,7 +15,7 @@ from cervibench.evaluate.statistics import Friedman
 from cervibench.images import resize
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-ROLE_COLOURS = dict(zip(("paper", "general", "reference", "own"), COLOURS), control="#777777")
+ROLE_COLOURS = dict(zip(("paper", "general", "reference", "own", "ablation"), COLOURS), control="#777777")
 DASHES = ("-", "--", "-.", ":", "-", "--", "-.")
 mpl.rcParams.update(
     {

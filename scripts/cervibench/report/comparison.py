@@ -64,7 +64,7 @@ class Comparison:
             "value", ascending=False, kind="stable"
         )
         self.controls = self.ranked[self.ranked["role"] == "control"]
-        unaided = self.ranked[(self.ranked["role"] != "control") & ~self.ranked["needs_annotation"]]
+        unaided = self.ranked[~self.ranked["role"].isin(["control", "ablation"]) & ~self.ranked["needs_annotation"]]
         self.best = (unaided if len(unaided) else self.ranked).index[0]
 
     def label(self, method: str) -> str:

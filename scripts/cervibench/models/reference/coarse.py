@@ -1,4 +1,4 @@
-"""From DINOv2's grid of patches to maps of the region and of the whole cell, four times as fine as the grid."""
+"""From DINOv2's grid of patches to maps of the nucleus and of the whole cell, four times as fine as the grid."""
 
 from typing import Any
 
@@ -12,12 +12,11 @@ from cervibench.segment.regions import REGION
 FINER = 4
 
 
-def network(channels: int, dropout: float) -> Any:
+def network(channels: int) -> Any:
     return nn.Sequential(
         nn.Conv2d(channels, 48, 1),
         nn.BatchNorm2d(48),
         nn.ReLU(),
-        nn.Dropout2d(dropout),
         nn.Conv2d(48, 32, 3, padding=1),
         nn.BatchNorm2d(32),
         nn.ReLU(),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cervibench.arrays import Array
-from cervibench.features.regional import cell_shape, chromatin, lesion_shape, whiteness
+from cervibench.features.regional import cell_shape, chromatin, lesion_extent, whiteness
 from cervibench.images import resize
 from cervibench.models.reference.scene import Key, Scene, scene
 from cervibench.models.reference.segmenter import Found, ReferenceSegmenter
@@ -16,7 +16,7 @@ _known: dict[tuple[str, int, Key], Blocks] = {}
 
 
 def measure(segmenter: ReferenceSegmenter | None, half: int, modality: str, images: Sequence[Key]) -> list[Blocks]:
-    """Each image's blocks, from the masks of one half of the segmenter. Without one, the region is the whole picture."""
+    """Each image's blocks, from the masks of one half of the segmenter. Without one, the region is all of it."""
     name = segmenter.name_ if segmenter else modality
     if len(_known) > REMEMBERED:
         _known.clear()
@@ -36,9 +36,13 @@ def _blocks(image: Scene, found: Found, modality: str) -> Blocks:
         cell = found.chances[..., 1] > 0.5
         shape, texture = cell_shape(found.region, cell), chromatin(image.rgb, found.region, cell)
     else:
-        shape, texture = lesion_shape(found.region, found.chances[..., 0]), whiteness(image.rgb, found.region)
+        shape, texture = lesion_extent(found.chances[..., 0]), whiteness(image.rgb, found.region)
     rows, columns, channels = image.patches.shape
     weights = resize(found.region * np.uint8(255), columns, rows).ravel().astype(np.float32)
     inside = np.flatnonzero(weights) if weights.any() else np.arange(rows * columns)
     pooled = np.average(image.patches.reshape(-1, channels)[inside], axis=0, weights=weights[inside] + 1e-3)
-    return {"shape": shape, "texture": texture, "embedding": np.concatenate([image.embedding, pooled], dtype=np.float32)}
+    return {
+        "shape": shape,
+        "texture": texture,
+        "embedding": np.concatenate([image.embedding, pooled], dtype=np.float32),
+    }

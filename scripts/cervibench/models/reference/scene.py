@@ -22,7 +22,7 @@ def keys(X: Array) -> list[Key]:
     return [(*row, str([file_state(path) for path in row])) for row in X]
 
 
-@lru_cache(maxsize=1200)
+@lru_cache(maxsize=1000)
 def scene(key: Key) -> Scene:
     arrays = read_arrays(key[1])
     return Scene(read_picture(key[0]), arrays["patches"], arrays["token"])

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator
 
 from cervibench.arrays import Array
 from cervibench.images import resize
-from cervibench.models.reference import boundary, coarse
+from cervibench.models.reference import boundary, coarse, probe
 from cervibench.models.reference.scene import Key, keys, scene
 from cervibench.models.reference.training import Weights, restored, train
 from cervibench.plan.code import digest
@@ -18,11 +18,10 @@ from cervibench.segment.regions import REGION
 from cervibench.store import read_picture
 
 MOST_IMAGES, CHUNK = 800, 16  # to train one half on, and to run at a time
-DROPOUT = {"cytology": 0.0, "colposcopy": 0.3}
 
 
 class Found(NamedTuple):
-    """At the picture's size: the region, and the chances of region and of cell."""
+    """At the picture's size: the region, and the chances of region and (in cytology) of cell."""
 
     region: Array
     chances: Array
@@ -32,8 +31,9 @@ class ReferenceSegmenter(BaseEstimator):
     """Two models, each trained on half of the groups; a prediction is the mean of both.
 
     So every training image also has a model that has not seen it, whose mask is as noisy as a new image's will be.
-    A model is a small head on DINOv2's frozen patches and, for cells, a second network that refines the nucleus's edge.
-    It finds one nucleus in an image. X holds the paths of each working picture and of its DINOv2 features.
+    For photographs a model is a linear probe of DINOv2's frozen patches, cut at half its highest value. For cells it is
+    a small network on them, and a second one that refines the edge of the one nucleus that it finds.
+    X holds the paths of each working picture and of its DINOv2 features.
     """
 
     def __init__(
@@ -51,9 +51,9 @@ class ReferenceSegmenter(BaseEstimator):
         halves = [tuple(pair for pair, own in zip(pairs, rank % 2 == half) if own) or tuple(pairs) for half in (0, 1)]
         self.name_ = digest(halves, self.get_params())
         seed = self.random_state or 0
-        self.heads_ = [_fit_head(half, DROPOUT[self.modality], self.steps, seed) for half in halves]
-        refines = self.refine and self.modality == "cytology"
-        self.edges_ = [_fit_edge(half, self.steps, seed) for half in halves] if refines else []
+        cells = self.modality == "cytology"
+        self.heads_ = [_fit_head(half, self.steps, seed) if cells else _fit_probe(half) for half in halves]
+        self.edges_ = [_fit_edge(half, self.steps, seed) for half in halves] if cells and self.refine else []
         return self
 
     def segment(self, X: Array) -> Iterator[Array]:
@@ -70,7 +70,7 @@ class ReferenceSegmenter(BaseEstimator):
             chunk = images[start : start + CHUNK]
             maps = _chances(heads, chunk)
             if not edges:
-                yield from (Found(chances[..., 0] > min(0.5, chances[..., 0].max() / 2), chances) for chances in maps)
+                yield from (Found(chances[..., 0] > chances[..., 0].max() / 2, chances) for chances in maps)
                 continue
             nuclei = [np.ascontiguousarray(chances[..., 0]) for chances in maps]
             discs = list(map(boundary.rough_disc, nuclei))
@@ -83,13 +83,15 @@ Pairs = tuple[tuple[Key, Key], ...]
 
 
 def _head(weights: Weights) -> Any:
-    return restored(partial(coarse.network, weights["0.weight"].shape[1], 0), weights)
+    if "slopes" in weights:
+        return partial(probe.apply, weights)
+    return restored(partial(coarse.network, weights["0.weight"].shape[1]), weights)
 
 
 def _chances(heads: list[Any], images: Sequence[Key]) -> list[Array]:
     patches = np.stack([scene(key).patches for key in images])
     maps = np.mean([head(patches) for head in heads], axis=0)
-    return [resize(chances, *scene(key).rgb.shape[1::-1]) for key, chances in zip(images, maps)]
+    return [np.atleast_3d(resize(chances, *scene(key).rgb.shape[1::-1])) for key, chances in zip(images, maps)]
 
 
 def _sample(pairs: Pairs) -> tuple[list[Key], list[Array]]:
@@ -99,18 +101,24 @@ def _sample(pairs: Pairs) -> tuple[list[Key], list[Array]]:
 
 # Tasks share their folds, so the same training masks come again and again. The keys hold every input of a fit.
 @lru_cache(maxsize=256)
-def _fit_head(pairs: Pairs, dropout: float, steps: int, seed: int) -> Weights:
+def _fit_probe(pairs: Pairs) -> Weights:
+    images, masks = _sample(pairs)
+    return probe.fit([scene(key).patches for key in images], masks)
+
+
+@lru_cache(maxsize=256)
+def _fit_head(pairs: Pairs, steps: int, seed: int) -> Weights:
     images, masks = _sample(pairs)
     patches = np.stack([scene(key).patches for key in images])
     targets = np.stack([coarse.target(mask, *patches.shape[1:3]) for mask in masks])
-    return train(partial(coarse.network, patches.shape[3], dropout), patches, targets, steps, 0.02, seed)
+    return train(partial(coarse.network, patches.shape[3]), patches, targets, steps, 0.02, seed)
 
 
 @lru_cache(maxsize=256)
 def _fit_edge(pairs: Pairs, steps: int, seed: int) -> Weights:
     """The rough discs are jittered, since the head has seen these images and places them better than new ones."""
     images, masks = _sample(pairs)
-    head, rng = _head(_fit_head(pairs, DROPOUT["cytology"], steps, seed)), np.random.default_rng(seed)
+    head, rng = _head(_fit_head(pairs, steps, seed)), np.random.default_rng(seed)
     inputs, targets = [], []
     for start in range(0, len(images), CHUNK):
         for key, mask, chances in zip(images[start:], masks[start:], _chances([head], images[start : start + CHUNK])):

@@ -13,7 +13,7 @@ BATCH = 8
 
 
 def train(make: Callable[[], Any], inputs: Array, targets: Array, steps: int, rate: float, seed: int) -> Weights:
-    """AdamW with one cycle of learning rate, on cross-entropy plus soft Dice. Arrays are [image, row, column, channel]."""
+    """AdamW with one cycle of learning rate, on cross-entropy plus soft Dice. Arrays are channels-last."""
     torch.manual_seed(seed)
     network = make().to(memory_format=torch.channels_last)
     optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
