@@ -17,7 +17,7 @@ dependencies:
   - pandas >=3
   - pillow >=11
   - pooch >=1.8
-  - py-opencv >=4.11
+  - py-opencv >=4.12
   - pyarrow >=18
   - pytorch >=2.11
   - pywavelets >=1.8

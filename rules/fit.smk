@@ -27,7 +27,7 @@ rule fit:
         f"{DATASET}/cache/jobs/fits/{{family}}.npz",
     log:
         f"{LOGS}/fit/{{dataset}}/{{family}}.log",
-    priority: 1
+    priority: lambda wildcards: 3 if wildcards.family == "reference" else 1
     conda:
         ENVIRONMENT
     threads: 1

@@ -1,6 +1,7 @@
-"""The frame around every job: its log, its thread limit, its duration and its error message."""
+"""The frame around every job: its log, its thread limit, its cost and its error message."""
 
 import os
+import resource
 import sys
 import time
 import traceback
@@ -11,7 +12,8 @@ from typing import Any
 
 from cervibench.errors import InputError
 
-DURATION = "seconds: "
+DURATION, MEMORY = "seconds: ", "peak megabytes: "
+MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10  # in the unit of ru_maxrss
 
 
 @contextmanager
@@ -32,4 +34,5 @@ def job(rule: Any) -> Iterator[tuple[dict[str, Any], Path]]:
         except Exception:
             traceback.print_exc(file=file)
             raise
+        print(f"{MEMORY}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE:.0f}", file=file)
         print(f"{DURATION}{time.perf_counter() - start:.2f}", file=file)

@@ -88,13 +88,15 @@ def read_arrays(path: str | Path, key: str | None = None) -> dict[str, Array]:
     return arrays
 
 
-def write_picture(path: str | Path, picture: Array) -> None:
-    """Write a grey or RGB picture as PNG."""
+def write_picture(path: str | Path, picture: Array, compressed: bool = True) -> None:
+    """Write a grey or RGB picture as PNG. Uncompressed, it is three times as large and seven times as fast to read."""
     import cv2
 
-    write_bytes(
-        path, cv2.imencode(".png", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR) if picture.ndim == 3 else picture)[1]
+    options = (
+        [] if compressed else [cv2.IMWRITE_PNG_COMPRESSION, 0, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE]
     )
+    pixels = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR) if picture.ndim == 3 else picture
+    write_bytes(path, cv2.imencode(".png", pixels, options)[1])
 
 
 def read_picture(path: str | Path) -> Array:

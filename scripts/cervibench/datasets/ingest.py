@@ -49,7 +49,7 @@ def ingest(entry: Entry, root: Path, longest: int, code: str) -> tuple[dict[str,
         "annotation": digest(None if mask is None else _content(mask), boxes, outline),
     }
     record.unlink(missing_ok=True)
-    write_picture(original, rgb)
+    write_picture(original, rgb, compressed=False)  # nearly every stage reads it
     if mask is None:
         expert.unlink(missing_ok=True)
     else:
