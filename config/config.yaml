@@ -79,7 +79,7 @@ ridgelet:
 
 anfis:
   reference: null # an image id; null takes the id with the lowest hash
-  min_confidence: 10.0
+  min_confidence: 25.0
   levels: 256
   angle: 45
   trinary_threshold: 4

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from cervibench.datasets.download import fetch_herlev
+from cervibench.images import to_gray
+from cervibench.preprocess import register
 from checking import check
 
 
@@ -34,4 +36,6 @@ def test_annocerv(shared, tmp_path):
     assert (len(outlined), outlined["patient"].nunique(), len(data.task("binary_outlined"))) == (133, 47, 133)
     joined = {frozenset(map(int, cases)) for _, cases in samples.groupby("group")["patient"] if cases.nunique() > 1}
     assert joined == set(map(frozenset, [(1, 23), (16, 26), (21, 28), (55, 87), (98, 100)]))
+    grays = [to_gray(data.picture("original", image)) for image in samples.drop_duplicates("group")["image"]]
+    assert not any(register(gray, grays[0]).applied for gray in grays[1:])  # glare is no match
     assert data.plan["marks"] == ["reduced copy (576×384)"]

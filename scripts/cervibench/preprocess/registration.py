@@ -31,11 +31,14 @@ class Registration(NamedTuple):
     applied: bool
 
 
-def register(moving: Array, reference: Array, min_confidence: float = 10.0) -> Registration:
+def register(moving: Array, reference: Array, min_confidence: float = 25.0) -> Registration:
     """Align `moving` to `reference`, which is first resized to match it.
 
     Rotation and scale come from phase correlation of the log-polar amplitude spectra, the shift from phase
     correlation of the pictures. Both are estimated at no more than 320 pixels a side, to a fraction of a pixel.
+
+    Glare gives photographs of different patients peaks of up to about 22, hence the default. A picture under 256
+    pixels a side cannot reach as high, and its limit is lower in proportion, down to 40%.
     """
     moving, reference = checked_gray(moving), checked_gray(reference)
     height, width = moving.shape
@@ -56,7 +59,7 @@ def register(moving: Array, reference: Array, min_confidence: float = 10.0) -> R
         for picture, degrees in ((turned, angle), (turned[::-1, ::-1], angle % 360 - 180)):
             candidates.append((*_correlate(_spectrum(picture), target_spectrum, (side, side)), degrees, scale))
     (down, right), confidence, angle, scale = max(candidates, key=lambda candidate: candidate[1])
-    if confidence < min_confidence:
+    if confidence < min_confidence * np.clip(side / 256, 0.4, 1):
         return Registration(moving, (0.0, 0.0), 0.0, 1.0, confidence, False)
     shift = (down * height / size[1], right * width / size[0])
     return Registration(_warp(moving, angle, scale, shift, cv2.BORDER_REFLECT), shift, angle, scale, confidence, True)

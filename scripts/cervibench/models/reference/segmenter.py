@@ -74,7 +74,7 @@ class ReferenceSegmenter(BaseEstimator):
                 continue
             nuclei = [np.ascontiguousarray(chances[..., 0]) for chances in maps]
             discs = list(map(boundary.rough_disc, nuclei))
-            rays = np.stack([boundary.rays(scene(key).rgb, *rest) for key, *rest in zip(chunk, nuclei, discs)])
+            rays = np.stack(list(map(boundary.rays, (scene(key).rgb for key in chunk), nuclei, discs)))
             for inside, disc, chances in zip(np.mean([edge(rays) for edge in edges], axis=0), discs, maps):
                 yield Found(boundary.fill(inside[..., 0], disc, chances.shape[:2]), chances)
 

@@ -70,12 +70,15 @@ def _rules(study: Study, run: Run, names: list[str]) -> None:
 def _galleries(study: Study, motions: pd.DataFrame) -> None:
     reference, examples = study.data.plan["reference"]["image"], study.examples(2)
     moved = motions["confidence"].drop(reference).idxmax()
+    outcome = "strong enough to use" if motions["applied"][moved] else "still too weak, so the image was left as it is"
     cells = [
         (title, to_gray(study.data.picture("original", image)))
         for title, image in (("reference", reference), ("source", moved))
     ]
     figure = charts.gallery([[*cells, *study.gallery_row(moved, "", ["registered"])]])
-    study.folio.figure("figure_3", figure, "Figure 3: registration of the image with the strongest correlation peak.")
+    study.folio.figure(
+        "figure_3", figure, f"Figure 3: the image with the strongest correlation peak, which was {outcome}."
+    )
 
     gray = study.data.picture("registered", examples[-1][0])
     maps = grey_level_maps(gray) | trinary_maps(gray, study.settings["trinary_threshold"])

@@ -38,7 +38,7 @@ def write(study: Study) -> dict[str, Finding]:
     )
     study.folio.table("spread", spread, caption)
 
-    figure, axes = charts.panels(2, 2, 3.8, 2.7)
+    figure, axes = charts.panels(2, 2, 4.2, 3.2)
     for column, method in enumerate(WINNERS):
         charts.confusion(axes[column], runs[method], f"{method}, as_published")
         charts.confusion(axes[2 + column], study.leak_free_run(method), f"{method}, leak_free")

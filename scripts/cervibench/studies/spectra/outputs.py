@@ -16,14 +16,10 @@ def write(study: Study) -> dict[str, Finding]:
     for classifier, (kind, bar_figure, roc_figure) in CLASSIFIERS.items():
         methods = {title: f"spectra_{kind}_{name}" for name, title in SPECTRA.items()}
         cut = shortened(study.settings["as_published"]["epochs"], PUBLISHED_EPOCHS) if kind == "network" else ""
-        notes = {
-            title: "; ".join(
-                f"{side}: {note}"
-                for side, note in (("as_published", cut), ("leak_free", study.methods[method]["note"]))
-                if note
-            )
-            for title, method in methods.items()
-        }
+        cut = cut and f"as_published: {cut}"
+        short = {title: study.methods[method]["note"] for title, method in methods.items()}
+        short = {title: note and f"leak_free: {note}" for title, note in short.items()}
+        notes = {title: "; ".join(filter(None, (cut, note))) for title, note in short.items()}
         for title, method in methods.items():
             seen, unseen = study.published_runs[method], study.leak_free_run(method)
             findings[f"{title}, {classifier}"] = Finding(study.accuracy(seen), study.accuracy(unseen), notes[title])
@@ -31,10 +27,7 @@ def write(study: Study) -> dict[str, Finding]:
                 of_type = (run.where(study.samples["truth"][run.rows].to_numpy() == index) for run in (seen, unseen))
                 recognised, recalled = map(study.accuracy, of_type)
                 findings[f"{title}, {classifier}, type {index + 1}"] = Finding(recognised, recalled, notes[title])
-        marks = [
-            *{f"as_published: {cut}" if cut else ""},
-            *(study.methods[method]["note"] for method in methods.values()),
-        ]
+        marks = [cut, *short.values()]
         _efficiency(study, methods, bar_figure, classifier, marks)
         figure, axes = charts.panels(1, 2, 4, 3.6)
         charts.roc(

@@ -29,7 +29,7 @@ def write(study: Study) -> dict[str, Finding]:
         blocks = [[getattr(findings[item], protocol)[metric].value for item in COMPARED] for metric in BLOCKS]
         test = friedman(np.nan_to_num(blocks))  # a model that calls nothing positive has no precision, and ranks last
         about = f"Under {protocol}. As in the paper, the blocks are {', '.join(BLOCKS)}, which are not independent."
-        rank_test(study.folio, protocol, list(COMPARED), test, about, [note] * len(COMPARED))
+        rank_test(study.folio, protocol, list(COMPARED), test, about, [f"{protocol}, {note}"] * len(COMPARED))
         p_values.append({"p": Estimate(test.p)})
     findings["Friedman test, four metrics"] = Finding(p_values[0], p_values[1], note)
 
@@ -42,7 +42,8 @@ def write(study: Study) -> dict[str, Finding]:
     study.folio.figure("figure_5_roc", figure, "Figure 5: ROC curves.", [note])
 
     if not study.folio.anonymous:
-        cells = study.gallery_row(*study.examples(1)[-1], list(INPUTS))
+        typical = study.samples.sort_values("outline").iloc[len(study.samples) // 3]
+        cells = study.gallery_row(typical["image"], "", list(INPUTS))
         figure = charts.gallery([[*cells[2:5], cells[0]], [*cells[5:8], cells[1]], cells[8:]])
         study.folio.figure("figure_2", figure, "Figure 2: the nine mixes, the original square and the mask image.")
     return findings

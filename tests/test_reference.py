@@ -1,0 +1,123 @@
+"""The reference method, on patch features made from the pictures' own pixels in place of DINOv2's."""
+
+import numpy as np
+import pytest
+import torch
+from scipy import ndimage
+from skimage import draw, measure
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import rbf_kernel
+
+from cervibench.datasets import phantoms
+from cervibench.features.regional import outline_shape, whiteness
+from cervibench.images import resize
+from cervibench.models.reference import fusion, probe
+from cervibench.models.reference.classifier import ReferenceClassifier
+from cervibench.models.reference.segmenter import ReferenceSegmenter
+from cervibench.store import read_picture, write_arrays, write_picture
+
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="module")
+def cells(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("cells"), np.random.default_rng(0)
+    y = np.arange(48) // 2 % 2
+    for n, label in enumerate(y):
+        picture, mask = phantoms.cell(0.2 + 0.6 * label, rng, rng)
+        rgb = np.clip(picture, 0, 255).astype(np.uint8)
+        patches = resize(rgb, 24, 24).reshape(8, 3, 8, 3, 3).transpose(0, 2, 1, 3, 4).reshape(8, 8, -1) / 64
+        write_picture(folder / f"{n}.png", rgb)
+        write_picture(folder / f"{n}_mask.png", mask * np.uint8(255))
+        write_arrays(folder / f"{n}.npz", {"patches": patches.astype(np.float16), "token": patches.mean(axis=(0, 1))})
+    paths = np.array([[f"{folder}/{n}{end}" for end in (".png", ".npz", "_mask.png")] for n in range(48)], object)
+    return paths[:, :2], y, paths[:, 2], np.arange(48) // 2
+
+
+def test_refinement_improves_the_nucleus(cells):
+    X, _, masks, groups = cells
+
+    def dice(refine):
+        model = ReferenceSegmenter(steps=60, refine=refine, random_state=0).fit(X[:36], masks[:36], groups[:36])
+        pairs = zip(model.segment(X[36:]), (read_picture(path) > 0 for path in masks[36:]))
+        return np.mean([2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in pairs])
+
+    assert dice(True) > max(0.9, dice(False))
+
+
+def test_a_half_does_not_depend_on_the_groups_it_is_said_not_to_have_seen(cells):
+    X, _, masks, groups = cells
+    first = ReferenceSegmenter(steps=20, refine=False).fit(X, masks, groups)
+    swapped = masks.copy()
+    swapped[groups == 7] = masks[groups == 7][::-1]
+    second = ReferenceSegmenter(steps=20, refine=False).fit(X, swapped, groups)
+    same = [np.array_equal(a["0.weight"], b["0.weight"]) for a, b in zip(first.heads_, second.heads_)]
+    assert same == [half == first.unseen_by(np.array([7]))[0] for half in (0, 1)]
+
+
+@pytest.mark.parametrize("masked", [True, False])
+def test_the_classifier_needs_no_mask_at_test_time(cells, masked):
+    X, y, masks, groups = cells
+    model = ReferenceClassifier(steps=60, random_state=0)
+    model.fit(X[:36], y[:36], groups[:36], y[:36], masks[:36] if masked else np.full(36, ""))
+    assert np.mean(model.predict(X[36:]) == y[36:]) > 0.9
+    assert len(list(model.segment(X[36:]))) == 12 * masked
+
+
+def test_leaving_a_group_out_matches_refitting():
+    rng = np.random.default_rng(0)
+    kernel, targets, groups = (
+        rbf_kernel(rng.normal(size=(30, 3))),
+        rng.normal(size=(30, 2)),
+        np.arange(30).reshape(10, 3),
+    )
+    _, unseen = fusion._ridge(kernel, targets, list(groups), 0.3)
+    for rows in groups:
+        rest = np.setdiff1d(np.arange(30), rows)
+        refit = KernelRidge(alpha=0.3, kernel="precomputed").fit(kernel[np.ix_(rest, rest)], targets[rest])
+        np.testing.assert_allclose(unseen[rows], refit.predict(kernel[np.ix_(rows, rest)]), atol=1e-9)
+
+
+def test_probabilities_and_the_threshold_hold_on_new_data():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(4600, 4))
+    chance = 1 / (1 + np.exp(-2 * X[:, 0]))
+    y = (rng.random(4600) < chance).astype(int)
+    model = fusion.Fusion().fit({"a": X[:600]}, y[:600], np.arange(600) // 2, y[:600])
+    found = model.predict_proba({"a": X[600:]})[:, 1]
+    assert np.abs(found - chance[600:]).mean() < 0.07
+    assert np.mean(found[y[600:] == 1] >= model.threshold_) == pytest.approx(0.95, abs=0.03)
+
+
+def test_the_probe_is_ridge_regression():
+    rng = np.random.default_rng(0)
+    grids = rng.normal(size=(5, 8, 12, 3)).astype(np.float32)
+    masks = (grids[..., 0] > 0) * np.uint8(255)
+
+    def blur(values):
+        return ndimage.gaussian_filter(values, (0, 1, 1, 0), mode="constant", truncate=12)
+
+    X = np.concatenate([grids, blur(grids) / blur(np.ones_like(grids))], axis=3).reshape(-1, 6)
+    expected = Ridge(len(X) * probe.PENALTY * X[:, :3].var(axis=0).mean()).fit(X, masks.ravel() / 255).predict(X)
+    np.testing.assert_allclose(
+        probe.apply(probe.fit(grids, masks), grids).ravel(), np.clip(expected, 1e-4, 1), atol=1e-4
+    )
+
+
+def test_shape_matches_scikit_image():
+    mask = np.zeros((120, 120), bool)
+    mask[draw.ellipse(60, 60, 20, 40, rotation=0.5)] = True
+    region = measure.regionprops(mask.astype(int))[0]
+    expected = [region.area, region.axis_major_length, region.axis_minor_length, region.perimeter]
+    assert np.expm1(outline_shape(mask)[:4]) == pytest.approx(expected, rel=0.01)
+    assert outline_shape(mask & False) == [0] * 6
+
+
+def test_glare_does_not_count_as_whiteness():
+    rgb, lesion = np.full((128, 192, 3), (180, 100, 100), np.uint8), np.zeros((128, 192), bool)
+    lesion[40:90, 60:130] = True
+    rgb[50:70, 70:100] = 255
+    assert whiteness(rgb, lesion) == pytest.approx([0, 0, 0])
+    rgb[lesion] = (210, 170, 170)
+    assert whiteness(rgb, lesion)[0] > 30
