@@ -2,10 +2,9 @@
 name: cervibench
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python =3.11
-  - charset-normalizer >=3.4
+  - beautifulsoup4 >=4.13
   - huggingface_hub >=1
   - jinja2 >=3.1
   - lazy-loader >=0.4

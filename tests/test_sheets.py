@@ -55,6 +55,10 @@ def test_saved_forms_give_the_clean_result(tmp_path, content):
     assert summary(listed(tmp_path / "s.csv", content), tmp_path) == EXPECTED
 
 
+def test_short_utf_8_is_not_taken_for_another_encoding(tmp_path):
+    assert listed(tmp_path / "s.csv", "image,label\na.png,碑乖撼泊\n").entries[0].label == "碑乖撼泊"
+
+
 def test_xlsx_with_a_title_numbers_and_another_worksheet(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["notes"])
@@ -87,6 +91,7 @@ def test_every_problem_is_listed_with_its_row(tmp_path):
         ("image,label,label\na,b,c\n", "more than one column"),
         ("image,label\na,b,c\n", "row 2: has more cells"),
         ("image,label,Patient ID\na,b,c\n", "rename `patient id`"),
+        ('image,label,x,y,width,height\na,b,1,1,"1,030",5\n', "row 2: 1,030 could be a fraction or thousands"),
         ("image,label\n", "no pictures"),
         (b"\x00\xff\xfe\x81" * 9, "has the columns"),
     ],

@@ -63,11 +63,11 @@ def _grids(path: Path) -> Iterator[Iterable[Sequence[Any]]]:
             sheet.reset_dimensions()
             yield sheet.iter_rows(values_only=True)
         return
-    import charset_normalizer
+    from bs4 import UnicodeDammit
 
-    text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     for separator in ",;\t|":
-        yield csv.reader(io.StringIO(str(text or ""), newline=None), delimiter=separator, skipinitialspace=True)
+        yield csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
 
 
 def _text(cell: Any) -> str:

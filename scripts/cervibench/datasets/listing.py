@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -59,7 +60,7 @@ def pictures_under(folder: Path) -> Iterator[Path]:
 
 def plain(text: str) -> str:
     """Text without letter case or stray spaces, for comparing."""
-    return " ".join(text.split()).casefold()
+    return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def spellings(texts: Iterable[str]) -> dict[str, str]:

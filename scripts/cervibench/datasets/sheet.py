@@ -3,6 +3,8 @@
 import difflib
 import math
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from cervibench.datasets.grid import number, read_rows
@@ -22,6 +24,7 @@ def read(path: Path, labelled: bool = True) -> Listing:
         listing.problems += [
             f"{path}: has no column patient; rename `{name}` if it holds the ids" for name in alike[:1]
         ]
+    commas = any("," in row.get(column, "") for _, row in rows for column in BOX)
     for row_number, row in rows:
         where = f"{path}, row {row_number}"
         name = row["image"].replace("\\", "/").rpartition("/")[2]
@@ -41,10 +44,9 @@ def read(path: Path, labelled: bool = True) -> Listing:
         first.mask = first.mask or mask
         if any(row.get(column) for column in BOX):
             try:
-                first.boxes.append(_box(row))
-            except ValueError:
-                given = [row.get(column, "") for column in BOX]
-                listing.problems.append(f"{where}: a box needs x, y and a positive width and height, not {given}")
+                first.boxes.append(_box(row, commas))
+            except ValueError as error:
+                listing.problems.append(f"{where}: {error}")
     listing.entries = list(entries.values())
     return listing
 
@@ -53,8 +55,16 @@ def _beside(sheet: Path, cell: str) -> str:
     return os.path.normpath(sheet.parent / cell.replace("\\", "/"))
 
 
-def _box(row: dict[str, str]) -> list[float]:
-    box = [number(row.get(column, "")) for column in BOX]
-    if not all(map(math.isfinite, box)) or min(box[2:]) <= 0:
-        raise ValueError
-    return box
+def _box(row: dict[str, str], commas: bool) -> list[float]:
+    """`commas` says whether any box in the sheet has a comma, which makes a point a likely mark of thousands."""
+    cells = [row.get(column, "") for column in BOX]
+    for cell in cells if commas else cells[2:]:
+        if re.fullmatch(r"[1-9][.,]\d{3}", cell):
+            raise ValueError(
+                f"{cell} could be a fraction or thousands; write pixels as whole numbers without a separator"
+            )
+    with suppress(ValueError):
+        box = list(map(number, cells))
+        if all(map(math.isfinite, box)) and min(box[2:]) > 0:
+            return box
+    raise ValueError(f"a box needs x, y and a positive width and height, not {cells}")
