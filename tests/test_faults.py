@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import filelock
+import pandas as pd
 import pytest
 
 from project import Project, call
@@ -43,6 +44,28 @@ def test_kills_during_the_check_features_and_training(tmp_path, undisturbed):
         kill_when(project, pattern)
     project.run("benchmark")
     assert same_tables(project, undisturbed)
+
+
+FLAKY = """
+import pathlib
+
+def feature(rgb, value):
+    assert not pathlib.Path("broken").exists()
+    return [value]
+"""
+
+
+def test_a_job_that_failed_after_a_change_is_not_forgotten(tmp_path):
+    """Its output is gone and later files are still there, which by itself Snakemake takes for finished work."""
+    project = Project(tmp_path, studies=[], features={"own": {"function": "own.py:feature", "settings": {"value": 1}}})
+    (tmp_path / "own.py").write_text(FLAKY)
+    project.run("features")
+    project.settings["features"]["own"]["settings"]["value"] = 2
+    (tmp_path / "broken").touch()
+    project.run("features", fails=True)
+    (tmp_path / "broken").unlink()
+    project.run("features")
+    assert set(pd.read_parquet(project.data / "features/own.parquet")["values[0]"]) == {2}
 
 
 def test_a_second_run_at_the_same_time_is_refused(tmp_path):

@@ -28,6 +28,12 @@ def test_a_second_run_does_nothing(project):
     assert "Nothing to be done" in project.run("benchmark")
 
 
+def test_a_touched_image_rebuilds_nothing_but_the_check(project):
+    (project.folder / "data/images/p003_0.png").touch()
+    assert jobs_run(project.run("benchmark")) == {"samples/mine"}
+    assert (project.data / "cache/jobs/folds.npz").exists()
+
+
 def test_one_core_gives_the_same_tables(project):
     project.run("benchmark", "--config", "results_dir=alone", cores=1)
     for path in [project.results / "benchmark.csv", *project.data.glob("predictions/*/*/*.csv")]:

@@ -123,13 +123,8 @@ def _digests(samples: pd.DataFrame) -> dict[str, str]:
 
 def _prune(root: Path, images: set[str], plan: Settings) -> None:
     """Delete what removed images, tasks and shards and interrupted jobs have left behind."""
-    per_image = [
-        *root.glob("preprocessed/*/"),
-        *root.glob("features/*/"),
-        *root.glob("cache/*/"),
-        *root.glob("inspect/"),
-    ]
-    for folder in per_image:
+    patterns = ("preprocessed/*/", "features/*/", "cache/*/", "inspect/")
+    for folder in {folder for pattern in patterns for folder in root.glob(pattern)} - {root / "cache" / "jobs"}:
         for item in os.scandir(folder):
             stem, _, suffix = item.name.rpartition(".")
             if suffix in ("png", "npz", "partial") and stem not in images:
@@ -137,6 +132,6 @@ def _prune(root: Path, images: set[str], plan: Settings) -> None:
     for file in root.glob("cache/jobs/shards/*/*.npz"):
         if not file.stem.endswith(f"-of-{len(plan['shards'])}"):
             file.unlink()
-    for folder in root.glob("predictions/*/"):
+    for folder in (*root.glob("predictions/*/"), *root.glob("folds/*/")):
         if folder.name not in plan["tasks"]:
             shutil.rmtree(folder)

@@ -17,6 +17,7 @@ class Checked:
         self.samples = [f"{root}/cache/samples.parquet", f"{root}/cache/plan.json"]
         self.folds = f"{root}/cache/jobs/folds.npz"
         self.scores = f"{root}/cache/jobs/scores.parquet"
+        self.lineages: dict[str, str] = {}  # by file; see `Jobs._lineage`
         self._specs: dict[str, Settings] = {}
 
     def stage(self, name: str) -> Settings:

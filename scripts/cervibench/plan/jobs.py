@@ -1,6 +1,7 @@
 """Each rule's inputs and its one dict of settings, which holds a digest of the code that the job runs."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -11,9 +12,22 @@ from cervibench.datasets.sources import fingerprint
 from cervibench.errors import InputError
 from cervibench.plan import catalogue, stages
 from cervibench.plan.checked import Checked, methods_digest
-from cervibench.plan.code import code_digest, file_state
+from cervibench.plan.code import code_digest, digest, file_state
 from cervibench.plan.settings import Settings, check, in_use, source
 from cervibench.plan.stages import pick
+
+
+DATA = r"datasets/(?P<dataset>[^/]+)"
+MADE_BY = {
+    rf"{DATA}/cache/jobs/shards/(?P<stage>.+)/(?P<shard>.+)\.npz": "shard",
+    rf"{DATA}/(?P<kind>features|preprocessed)/(?P<stage>.+)\.parquet": "table",
+    rf"{DATA}/cache/jobs/folds\.npz": "folds",
+    rf"{DATA}/cache/jobs/fits/(?P<family>.+)\.npz": "fit",
+    rf"{DATA}/cache/jobs/as_published/(?P<study>.+)\.npz": "as_published",
+    rf"{DATA}/cache/jobs/scores\.parquet": "score",
+    rf"{DATA}/comparison": "compare",
+    r"studies/(?P<study>.+)/(?P<dataset>.+)": "study",
+}
 
 
 class Job(NamedTuple):
@@ -55,7 +69,22 @@ class Jobs:
 
     def _job(self, script: str, inputs: Iterable[str], *loaded: str, **settings: Any) -> Job:
         """`loaded` names the modules that the script loads by name and not by an import."""
-        return Job(list(inputs), settings | {"code": code_digest(f"{self.home}/scripts/{script}.py", *loaded)})
+        files, code = list(inputs), code_digest(f"{self.home}/scripts/{script}.py", *loaded)
+        return Job(files, settings | {"code": code, "upstream": digest(*map(self._lineage, files))})
+
+    def _lineage(self, path: str) -> str:
+        """A digest of the settings of the job that makes a file, and so of all the jobs before it.
+
+        A job that fails loses its output and its record. Snakemake would then take the later files for current,
+        unless their own settings had changed too.
+        """
+        for pattern, rule in MADE_BY.items():
+            if match := re.fullmatch(pattern, path.removeprefix(f"{self.results}/")):
+                known = self.checked(match["dataset"]).lineages
+                if path not in known:
+                    known[path] = digest(getattr(self, rule)(**match.groupdict()).settings)
+                return known[path]
+        return ""
 
     def _on(self, data: Checked, script: str, inputs: Iterable[str], *loaded: str, **settings: Any) -> Job:
         return self._job(script, inputs, *loaded, root=data.root, **settings)
