@@ -38,7 +38,7 @@ def test_folders_with_awkward_names_and_clutter(tmp_path):
     assert data.samples["image"].nunique() == len(list(data.root.glob("preprocessed/original/*.png"))) == 6
     assert data.samples["image"].str.fullmatch(r"[\w.-]+").all()
     assert sorted(data.samples["group"]) == ["007", "007", "1", "2", "3", "7"]
-    assert data.plan["tasks"]["binary"]["classes"] == ["low", "High"]
+    assert data.plan["tasks"]["binary"]["classes"] == ["low", "HIGH"]
     assert before == {path: path.read_bytes() for path in (tmp_path / "in").rglob("*.*")}
 
 

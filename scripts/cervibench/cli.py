@@ -37,6 +37,7 @@ def main() -> None:
         if command == "init":
             _init(arguments.file)
         else:
+            os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
             from cervibench.saved import prediction
 
             table = prediction.predict(arguments.model, arguments.images, arguments.out, arguments.trust)

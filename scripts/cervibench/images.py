@@ -26,6 +26,8 @@ def opened(path: str | Path) -> Iterator[Image.Image]:
             yield picture
     except Image.DecompressionBombError as error:
         raise InputError(f"{path}: has more pixels than the limit of {MAX_PIXELS:,}") from error
+    except FileNotFoundError as error:
+        raise InputError(f"{path}: does not exist") from error
     except UnidentifiedImageError as error:
         raise InputError(f"{path}: is empty, or is not one of {', '.join(FORMATS)}") from error
     except (OSError, SyntaxError, ValueError) as error:

@@ -63,10 +63,11 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
-def spellings(texts: Iterable[str]) -> dict[str, str]:
-    """Map each text to the commonest of those that differ from it only in case and spacing; lower case wins a tie."""
+def spellings(texts: Iterable[str], preferred: Iterable[str] = ()) -> dict[str, str]:
+    """Map texts that differ only in case and spacing to one spelling: the `preferred` one, or else the commonest."""
     counts = Counter(texts)
-    chosen = {plain(text): " ".join(text.split()) for text in sorted(counts, key=lambda text: (counts[text], text))}
+    rising = [*sorted(counts, key=lambda text: (counts[text], text)), *preferred]
+    chosen = {plain(text): " ".join(text.split()) for text in rising}
     return {text: chosen[plain(text)] for text in counts}
 
 
@@ -83,7 +84,7 @@ def name_images(entries: list[Entry], root: Path) -> None:
 def label_tasks(listing: Listing, positive: list[Any] | None) -> None:
     """Unify the spellings, then set the task `binary` from `positive` and the task `grade` from the labels."""
     entries = listing.entries
-    labels = spellings(entry.label for entry in entries)
+    labels = spellings((entry.label for entry in entries), map(str, positive or []))
     patients = spellings(entry.patient for entry in entries if entry.patient)
     classes = sorted(set(labels.values()) - {""}, key=plain)
     wanted = {plain(str(label)) for label in positive or []}

@@ -38,7 +38,9 @@ def inspect(data: Dataset, image: str, settings: Mapping[str, Any], out: Path) -
     for number, step in enumerate(steps, 1):
         charts.show(top.add_subplot(-(-len(steps) // COLUMNS), COLUMNS, number), data.picture(step, image), step)
     for number, (name, values) in enumerate(histograms.items(), 1):
-        middle.add_subplot(1, len(histograms), number, title=name, yticks=[]).stairs(values, fill=True)
+        middle.add_subplot(1, len(histograms), number, title=name, yticks=[]).stairs(
+            values, fill=True, linewidth=0.6, edgecolor=charts.COLOURS[0]
+        )
     for number, (title, scores) in enumerate(predictions.items(), 1):
         bottom.add_subplot(1, len(predictions), number, title=title, xlim=(0, 1)).barh(
             list(scores), list(scores.values())
