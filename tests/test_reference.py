@@ -90,6 +90,13 @@ def test_probabilities_and_the_threshold_hold_on_new_data():
     assert np.mean(found[y[600:] == 1] >= model.threshold_) == pytest.approx(0.95, abs=0.03)
 
 
+def test_without_a_signal_the_scores_are_never_turned_upside_down():
+    y, groups = np.repeat(np.arange(20) % 2, 3), np.repeat(np.arange(20), 3)
+    X = groups[:, None].astype(float)  # each patient's neighbours are of the other class
+    scores = fusion.Fusion(width=50).fit({"a": X}, y, groups, y).predict_proba({"a": X})[:, 1]
+    assert scores == pytest.approx(0.5)
+
+
 def test_the_probe_is_ridge_regression():
     rng = np.random.default_rng(0)
     grids = rng.normal(size=(5, 8, 12, 3)).astype(np.float32)

@@ -34,6 +34,10 @@ class Fusion(BaseEstimator):
         kernel, members = self._kernel(self.rows_), [np.flatnonzero(groups == group) for group in np.unique(groups)]
         fits = [_ridge(kernel, targets, members, penalty) for penalty in self.penalties]
         self.weights_, unseen = min(fits, key=lambda fit: np.square(fit[1] - targets).sum())
+        classes = (grades[:, None] == np.unique(grades)).T @ (y[:, None] == np.unique(y)).astype(np.float64) > 0
+        if np.vdot(unseen @ classes, targets @ classes) <= 0:
+            # No signal on unseen groups. The logistic model would learn to turn the scores upside down.
+            self.weights_, unseen = 0 * self.weights_, 0 * unseen
         self.calibrator_ = LogisticRegression(C=10, max_iter=1000).fit(unseen, y)
         self.classes_ = self.calibrator_.classes_
         diseased = self.calibrator_.predict_proba(unseen[y == self.classes_[-1]])[:, -1]
