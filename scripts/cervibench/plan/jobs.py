@@ -16,7 +16,6 @@ from cervibench.plan.code import code_digest, digest, file_state
 from cervibench.plan.settings import Settings, check, in_use, source
 from cervibench.plan.stages import pick
 
-
 DATA = r"datasets/(?P<dataset>[^/]+)"
 MADE_BY = {
     rf"{DATA}/cache/jobs/shards/(?P<stage>.+)/(?P<shard>.+)\.npz": "shard",
