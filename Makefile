@@ -22,7 +22,7 @@ test-cluster: .venv/requirements-dev
 	$(BIN)/pytest -m cluster
 
 bench: .venv/requirements-bench
-	$(BIN)/python benchmarks/kernels.py
+	$(BIN)/python benchmarks/kernel_ratios.py
 	$(BIN)/python benchmarks/whole_runs.py $(ARGS)
 
 .venv/%: envs/%.txt envs/requirements.txt pyproject.toml | $(BIN)/python
