@@ -11,11 +11,15 @@ HOME = Path(workflow.basedir)
 # In a clone, the library beside this file comes before any installed copy, here and in every job.
 sys.path.insert(0, str(HOME / "scripts"))
 
-from cervibench.plan.catalogue import STUDIES
-from cervibench.plan.jobs import Jobs, growing
-from cervibench.plan.launch import lock_results, share_library
-
-share_library(HOME / "scripts")
+import cervibench.report
+from cervibench.report.shown_settings import shown_settings
+from cervibench.studies.declaration import all_studies
+from cervibench.workflow.dag import keep_records
+from cervibench.workflow.declared import Declared
+from cervibench.workflow.inputs import Inputs
+from cervibench.workflow.launch import growing, share_library
+from cervibench.workflow.makers import Makers
+from cervibench.workflow.run import Run
 
 
 configfile: HOME / "config" / "config.yaml"
@@ -24,34 +28,41 @@ configfile: HOME / "config" / "config.yaml"
 report: "rules/captions/workflow.rst"
 
 
-jobs = Jobs(config, HOME, lambda dataset: checkpoints.samples.get(dataset=dataset).output.plan)
-RESULTS = jobs.results
-DATASET = f"{RESULTS}/datasets/{{dataset}}"
-LOGS = f"{RESULTS}/logs"
+this_run = Run(config, HOME, lambda dataset: checkpoints.samples.get(dataset=dataset).output.summary)
+settings = this_run.settings
+paths = this_run.paths  # every file's pattern
+declared = Declared(this_run)  # functions for `params`
+inputs = Inputs(this_run, declared)  # functions for `input`
+
 ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
+PUBLISHED = str(HOME / "config" / "published.csv")
 
-
-onstart:
-    lock_results(RESULTS)
+share_library(HOME / "scripts")
+keep_records(workflow, this_run)
 
 
 wildcard_constraints:
-    dataset="|".join(jobs.datasets),
-    study="|".join(STUDIES),
+    dataset="|".join(this_run.datasets),
+    study="|".join(all_studies()),
+    backbone="|".join(settings.backbones),
+    stage=this_run.stage_names(lambda stage: True),
+    shard=r"\d+",
 
 
 rule all:
     input:
-        f"{RESULTS}/report/index.html",
-        f"{RESULTS}/reproduction.csv",
-        f"{RESULTS}/benchmark.csv",
-        f"{RESULTS}/audit.csv",
+        report=paths.report,
+        tables=[paths.reproduction, paths.benchmark, paths.audit],
+        features=inputs.crossed_features,
+        figures=inputs.figure_folders,
 
 
 include: "rules/targets.smk"
 include: "rules/data.smk"
-include: "rules/stages.smk"
+include: "rules/preprocess.smk"
+include: "rules/features.smk"
 include: "rules/fit.smk"
 include: "rules/studies.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"
+include: "rules/by_name.smk"

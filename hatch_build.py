@@ -12,4 +12,4 @@ class WorkflowHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             for path in (path for pattern in WORKFLOW for path in Path(self.root).glob(pattern)):
-                build_data["force_include"][str(path)] = f"cervibench/workflow/{path.relative_to(self.root).as_posix()}"
+                build_data["force_include"][str(path)] = f"cervibench/bundled/{path.relative_to(self.root).as_posix()}"

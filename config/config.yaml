@@ -28,9 +28,9 @@ classifiers: # crossed with every feature set, on standardised features
   svm: { C: 1.0, gamma: scale }
   knn: { n_neighbors: 7 }
 
-backbones: # names on the Hugging Face hub, or local folders
-  resnet50: microsoft/resnet-50
-  dinov2: facebook/dinov2-small
+backbones: # NAME or NAME@COMMIT on the Hugging Face hub, or a folder; a further entry gives a feature set of its name
+  resnet50: microsoft/resnet-50@34c2154c194f829b11125337b98c8f5f9965ff19
+  dinov2: facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056
 dinov2_input: # in patches of 14 pixels
   colposcopy: { columns: 36, rows: 24 }
   cytology: { columns: 16, rows: 16 }

@@ -1,11 +1,13 @@
 rule score:
     """Score every method on a data set, with intervals from a bootstrap over groups."""
     input:
-        lambda wildcards: jobs.score(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        fits=inputs.all_fits,
     output:
-        f"{DATASET}/cache/jobs/scores.parquet",
+        scores=paths.scores,
     log:
-        f"{LOGS}/score/{{dataset}}.log",
+        paths.logs + "/score/{dataset}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -13,25 +15,25 @@ rule score:
         mem_mb=growing(4000),
         runtime=growing(120),
     params:
-        job=lambda wildcards: jobs.score(**wildcards).settings,
+        folder=declared.folder,
+        methods=declared.all_methods,
+        resamples=settings.evaluation.resamples,
+        seed=settings.seed,
     script:
         "../scripts/score_dataset.py"
 
 
 rule compare:
-    """Make a data set's leaderboards, tests, curves and checks."""
+    """Make a data set's leaderboards, Friedman–Nemenyi tests, curves and checks."""
     input:
-        lambda wildcards: jobs.compare(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        fits=inputs.all_fits,
+        scores=rules.score.output.scores,
     output:
-        report(
-            directory(f"{DATASET}/comparison"),
-            patterns=jobs.shown,
-            caption="captions/comparison.rst",
-            category="Benchmark",
-            subcategory="{dataset}",
-        ),
+        page=paths.comparison_page,
     log:
-        f"{LOGS}/compare/{{dataset}}.log",
+        paths.logs + "/compare/{dataset}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -39,7 +41,9 @@ rule compare:
         mem_mb=growing(4000),
         runtime=growing(60),
     params:
-        job=lambda wildcards: jobs.compare(**wildcards).settings,
+        folder=declared.folder,
+        methods=declared.all_methods,
+        anonymous=settings.anonymous_report,
     script:
         "../scripts/compare_methods.py"
 
@@ -47,11 +51,11 @@ rule compare:
 rule benchmark_table:
     """Join the data sets' scores."""
     input:
-        lambda wildcards: jobs.benchmark(**wildcards).inputs,
+        scores=inputs.all_scores,
     output:
-        report(f"{RESULTS}/benchmark.csv", caption="captions/benchmark.rst", category="Summary"),
+        csv=report(paths.benchmark, caption="captions/benchmark.rst", category="Summary"),
     log:
-        f"{LOGS}/benchmark.log",
+        paths.logs + "/benchmark.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -59,7 +63,5 @@ rule benchmark_table:
     resources:
         mem_mb=growing(1000),
         runtime=growing(30),
-    params:
-        job=lambda wildcards: jobs.benchmark(**wildcards).settings,
     script:
         "../scripts/write_benchmark.py"

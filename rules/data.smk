@@ -1,11 +1,9 @@
 rule fetch:
     """Download and check a public data set, or generate phantoms."""
-    input:
-        lambda wildcards: jobs.fetch(**wildcards).inputs,
     output:
-        touch(f"{RESULTS}/sources/{{dataset}}.done"),
+        fingerprint=paths.fetched,
     log:
-        f"{LOGS}/fetch/{{dataset}}.log",
+        paths.logs + "/fetch/{dataset}.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -14,19 +12,18 @@ rule fetch:
         mem_mb=growing(1000),
         runtime=growing(120),
     params:
-        job=lambda wildcards: jobs.fetch(**wildcards).settings,
+        source=declared.source,
+        archive=declared.archive_state,
     script:
         "../scripts/fetch.py"
 
 
 rule weights:
-    """Download a pretrained network to the hub's cache, so that compute nodes need no network."""
-    input:
-        lambda wildcards: jobs.weights(**wildcards).inputs,
+    """Download a pretrained network to the hub's cache, so that compute nodes need no network, and say which it is."""
     output:
-        f"{RESULTS}/sources/{{backbone}}.revision",
+        weights=paths.weights,
     log:
-        f"{LOGS}/weights/{{backbone}}.log",
+        paths.logs + "/weights/{backbone}.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -35,7 +32,9 @@ rule weights:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.weights(**wildcards).settings,
+        weights=declared.weights,
+        files=declared.state_of_weights,
+        own_normalisation=declared.own_normalisation,
     script:
         "../scripts/fetch_weights.py"
 
@@ -43,13 +42,13 @@ rule weights:
 checkpoint samples:
     """Check every file, decode each picture once, merge the groups that share a picture, and set the tasks."""
     input:
-        lambda wildcards: jobs.samples(**wildcards).inputs,
+        downloads=inputs.downloads,
     output:
-        plan=f"{DATASET}/cache/plan.json",
-        table=f"{DATASET}/cache/samples.parquet",
-        sheet=f"{DATASET}/samples.csv",
+        table=paths.samples,
+        summary=paths.summary,
+        sheet=paths.sheet,
     log:
-        f"{LOGS}/samples/{{dataset}}.log",
+        paths.logs + "/samples/{dataset}.log",
     conda:
         ENVIRONMENT
     threads: 4
@@ -57,6 +56,12 @@ checkpoint samples:
         mem_mb=growing(4000),
         runtime=growing(120),
     params:
-        job=lambda wildcards: jobs.samples(**wildcards).settings,
+        folder=declared.folder,
+        source=declared.source,
+        files=declared.state_of_own_files,
+        longest_side=declared.longest_side,
+        folds=settings.evaluation.folds,
+        templates=declared.templates,
+        exclude_unreadable=settings.exclude_unreadable,
     script:
         "../scripts/check_samples.py"

@@ -1,11 +1,12 @@
 rule folds:
-    """Draw the folds that every method shares."""
+    """Draw the folds that every method shares, and export each task's."""
     input:
-        lambda wildcards: jobs.folds(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
     output:
-        f"{DATASET}/cache/jobs/folds.npz",
+        folds=paths.folds,
     log:
-        f"{LOGS}/folds/{{dataset}}.log",
+        paths.logs + "/folds/{dataset}.log",
     priority: 10
     conda:
         ENVIRONMENT
@@ -14,41 +15,26 @@ rule folds:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.folds(**wildcards).settings,
+        folder=declared.folder,
+        folds=settings.evaluation.folds,
+        repeats=settings.evaluation.repeats,
+        comparison_repeats=settings.evaluation.comparison_repeats,
+        seed=settings.seed,
     script:
         "../scripts/draw_folds.py"
 
 
-rule fit:
-    """Fit a family of methods on every task, protocol and fold."""
+rule notes:
+    """Put what limits a data set's figures beside each folder of its predictions."""
     input:
-        lambda wildcards: jobs.fit(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
     output:
-        f"{DATASET}/cache/jobs/fits/{{family}}.npz",
+        marks=paths.notes,
     log:
-        f"{LOGS}/fit/{{dataset}}/{{family}}.log",
-    priority: lambda wildcards: 3 if wildcards.family == "reference" else 1
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(4000),
-        runtime=growing(360),
-        gpu=lambda wildcards: jobs.fit(**wildcards).gpus,
-    params:
-        job=lambda wildcards: jobs.fit(**wildcards).settings,
-    script:
-        "../scripts/fit_family.py"
-
-
-rule prediction_file:
-    """Write one method's predictions, when they are asked for by name."""
-    input:
-        lambda wildcards: jobs.prediction_file(**wildcards).inputs,
-    output:
-        f"{DATASET}/predictions/{{task}}/{{protocol}}/{{method}}.csv",
-    log:
-        f"{LOGS}/prediction_file/{{dataset}}/{{task}}/{{protocol}}/{{method}}.log",
+        paths.logs + "/notes/{dataset}.log",
+    priority: 10
+    localrule: True
     conda:
         ENVIRONMENT
     threads: 1
@@ -56,27 +42,68 @@ rule prediction_file:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.prediction_file(**wildcards).settings,
+        folder=declared.folder,
+        trials=declared.trials,
     script:
-        "../scripts/export_predictions.py"
+        "../scripts/write_notes.py"
+
+
+rule fit:
+    """Fit a family of methods on every task, protocol and fold, and export their predictions."""
+    input:
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        folds=rules.folds.output.folds,
+        features=inputs.family_features,
+        arrays=inputs.family_arrays,
+        weights=inputs.family_weights,
+        notes=ancient(paths.notes),
+    output:
+        predictions=paths.fit,
+    log:
+        paths.logs + "/fit/{dataset}/{family}.log",
+    priority: lambda wildcards: 3 if wildcards.family == "reference" else 1
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(360),
+        gpu=declared.family_gpus,
+    params:
+        folder=declared.folder,
+        methods=declared.family_methods,
+        imported=declared.state_of_imported,
+        seed=settings.seed,
+    script:
+        "../scripts/fit_family.py"
 
 
 rule model:
     """Fit one method on all the data and save it for `cervibench predict`."""
     input:
-        lambda wildcards: jobs.model(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        features=inputs.model_features,
+        arrays=inputs.model_arrays,
+        start_weights=inputs.model_start_weights,
+        stage_weights=inputs.model_stage_weights,
     output:
-        f"{DATASET}/models/{{task}}/{{method}}.cervibench",
+        model=paths.model,
     log:
-        f"{LOGS}/model/{{dataset}}/{{task}}/{{method}}.log",
+        paths.logs + "/model/{dataset}/{task}/{method}.log",
     conda:
         ENVIRONMENT
     threads: 1
     resources:
         mem_mb=growing(4000),
         runtime=growing(120),
-        gpu=lambda wildcards: jobs.model(**wildcards).gpus,
+        gpu=declared.model_gpus,
     params:
-        job=lambda wildcards: jobs.model(**wildcards).settings,
+        folder=declared.folder,
+        method=declared.model_method,
+        stages=declared.model_stages,
+        longest_side=declared.longest_side,
+        seed=settings.seed,
     script:
         "../scripts/save_model.py"

@@ -1,12 +1,18 @@
 rule pages:
     """Write the report, which opens offline and can be zipped and sent."""
     input:
-        lambda wildcards: jobs.report(**wildcards).inputs,
+        datasets=inputs.comparison_pages,
+        studies=inputs.study_pages,
+        reproduction=rules.reproduction.output.table,
+        audit=rules.audit.output.table,
+        tables=[paths.reproduction, paths.benchmark, paths.audit],
+        weights=inputs.weights_in_use,
+        texts=[HOME / "docs" / "studies" / f"{study}.md" for study in settings.studies],
+        templates=sorted(Path(cervibench.report.__file__).parent.glob("templates/*")),
     output:
-        index=f"{RESULTS}/report/index.html",
-        pages=directory(f"{RESULTS}/report/pages"),
+        index_page=paths.report,
     log:
-        f"{LOGS}/report.log",
+        paths.logs + "/report.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -15,7 +21,11 @@ rule pages:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.report(**wildcards).settings,
+        paths=paths,
+        coverage=declared.coverage,
+        settings=shown_settings(settings),
+        timed_logs=declared.timed_logs,
+        home=lambda wildcards: str(HOME),
     script:
         "../scripts/write_report.py"
 
@@ -23,11 +33,14 @@ rule pages:
 rule inspect:
     """Show one image through every stage, with its histograms and its predictions."""
     input:
-        lambda wildcards: jobs.inspect(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        fits=inputs.all_fits,
+        pictures=inputs.inspected_stages,
     output:
-        f"{DATASET}/inspect/{{image}}.png",
+        figure=paths.inspection,
     log:
-        f"{LOGS}/inspect/{{dataset}}/{{image}}.log",
+        paths.logs + "/inspect/{dataset}/{image}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -35,6 +48,8 @@ rule inspect:
         mem_mb=growing(2000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.inspect(**wildcards).settings,
+        folder=declared.folder,
+        stages=declared.inspected_stages,
+        methods=declared.all_methods,
     script:
         "../scripts/inspect_image.py"

@@ -1,11 +1,16 @@
 rule as_published:
     """Run a paper's own protocol, flaws included."""
     input:
-        lambda wildcards: jobs.as_published(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        features=inputs.protocol_features,
+        arrays=inputs.protocol_arrays,
+        fits=inputs.protocol_fits,
+        notes=ancient(paths.notes),
     output:
-        f"{DATASET}/cache/jobs/as_published/{{study}}.npz",
+        predictions=paths.as_published,
     log:
-        f"{LOGS}/as_published/{{dataset}}/{{study}}.log",
+        paths.logs + "/as_published/{dataset}/{study}.log",
     priority: 1
     conda:
         ENVIRONMENT
@@ -14,7 +19,12 @@ rule as_published:
         mem_mb=growing(2000),
         runtime=growing(120),
     params:
-        job=lambda wildcards: jobs.as_published(**wildcards).settings,
+        folder=declared.folder,
+        protocol=declared.study_protocol,
+        task=declared.study_task,
+        methods=declared.study_classifiers,
+        settings=declared.study_settings,
+        seed=settings.seed,
     script:
         "../scripts/run_as_published.py"
 
@@ -22,17 +32,18 @@ rule as_published:
 rule study:
     """Make a paper's tables and figures."""
     input:
-        lambda wildcards: jobs.study(**wildcards).inputs,
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        fits=inputs.study_fits,
+        as_published=rules.as_published.output.predictions,
+        tables=inputs.study_tables,
+        pictures=inputs.study_pictures,
+        published=PUBLISHED,
     output:
-        report(
-            directory(f"{RESULTS}/studies/{{study}}/{{dataset}}"),
-            patterns=jobs.shown,
-            caption="captions/study.rst",
-            category="Study: {study}",
-            subcategory="{dataset}",
-        ),
+        page=paths.study_page,
+        findings=paths.findings,
     log:
-        f"{LOGS}/study/{{dataset}}/{{study}}.log",
+        paths.logs + "/study/{dataset}/{study}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -40,7 +51,15 @@ rule study:
         mem_mb=growing(2000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.study(**wildcards).settings,
+        folder=declared.folder,
+        outputs=declared.study_outputs,
+        task=declared.study_task,
+        methods=declared.study_methods_and_controls,
+        settings=declared.study_settings,
+        own_data=declared.is_papers_own_data,
+        resamples=settings.evaluation.resamples,
+        anonymous=settings.anonymous_report,
+        seed=settings.seed,
     script:
         "../scripts/study_outputs.py"
 
@@ -48,11 +67,13 @@ rule study:
 rule reproduction:
     """Set each published figure beside ours."""
     input:
-        lambda wildcards: jobs.reproduction(**wildcards).inputs,
+        findings=inputs.findings,
+        published=PUBLISHED,
     output:
-        report(f"{RESULTS}/reproduction.csv", caption="captions/reproduction.rst", category="Summary"),
+        csv=report(paths.reproduction, caption="captions/reproduction.rst", category="Summary"),
+        table=paths.reproduction_table,
     log:
-        f"{LOGS}/reproduction.log",
+        paths.logs + "/reproduction.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -61,7 +82,7 @@ rule reproduction:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.reproduction(**wildcards).settings,
+        coverage=declared.coverage,
     script:
         "../scripts/write_reproduction.py"
 
@@ -69,11 +90,12 @@ rule reproduction:
 rule audit:
     """Check the papers' arithmetic, from their published figures alone."""
     input:
-        lambda wildcards: jobs.audit(**wildcards).inputs,
+        published=PUBLISHED,
     output:
-        report(f"{RESULTS}/audit.csv", caption="captions/audit.rst", category="Summary"),
+        csv=report(paths.audit, caption="captions/audit.rst", category="Summary"),
+        table=paths.audit_table,
     log:
-        f"{LOGS}/audit.log",
+        paths.logs + "/audit.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -82,6 +104,6 @@ rule audit:
         mem_mb=growing(1000),
         runtime=growing(30),
     params:
-        job=lambda wildcards: jobs.audit(**wildcards).settings,
+        auditors=declared.auditors,
     script:
         "../scripts/write_audit.py"

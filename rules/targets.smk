@@ -1,22 +1,22 @@
 rule features:
     input:
-        lambda wildcards: jobs.feature_tables(pretrained=False),
+        inputs.handcrafted_features,
 
 
 rule embeddings:
     input:
-        lambda wildcards: jobs.feature_tables(pretrained=True),
+        inputs.embeddings,
 
 
 rule benchmark:
     input:
-        f"{RESULTS}/benchmark.csv",
+        paths.benchmark,
 
 
-for study in STUDIES:
+for study in all_studies():
 
     rule:
         name:
             study
         input:
-            lambda wildcards, study=study: jobs.study_folders(study, required=True),
+            lambda wildcards, study=study: inputs.study_folders(study),

@@ -3,10 +3,17 @@
 from typing import Any
 
 from cervibench.datasets.dataset import Dataset
-from cervibench.evaluate.folds import write_folds
+from cervibench.evaluate.protocols import draw_folds, export_folds
 from cervibench.job import job
+from cervibench.store import write_arrays
 
 snakemake: Any
 
-with job(snakemake) as (settings, out):
-    write_folds(Dataset(settings["root"]), out, **settings["folds"])
+with job(snakemake) as claims:
+    inputs, params = snakemake.input, snakemake.params
+    data = Dataset(params.folder, inputs.samples, inputs.summary)
+    folds = draw_folds(
+        data, folds=params.folds, repeats=params.repeats, comparison_repeats=params.comparison_repeats, seed=params.seed
+    )
+    export_folds(data, folds, claims)
+    write_arrays(snakemake.output.folds, folds)

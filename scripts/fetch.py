@@ -1,18 +1,14 @@
 """Entry point of the rule `fetch`."""
 
-from pathlib import Path
 from typing import Any
 
-from cervibench.datasets import download, phantoms
+from cervibench.atomic import write_bytes
+from cervibench.datasets.source import fingerprint
 from cervibench.job import job
 
 snakemake: Any
 
-with job(snakemake) as (settings, _):
-    root = Path(settings["root"])
-    if settings["kind"] == "herlev":
-        download.fetch_herlev(root, settings["local_data"], settings["urls"])
-    elif settings["kind"] == "annocerv":
-        download.fetch_annocerv(root, **settings["urls"])
-    else:
-        phantoms.generate(root, **settings["phantoms"])
+with job(snakemake) as claims:
+    source = snakemake.params.source
+    source.fetch(claims)
+    write_bytes(snakemake.output.fingerprint, fingerprint(source.listing()).encode())

@@ -2,10 +2,14 @@
 
 from typing import Any
 
+from cervibench.atomic import write_json
+from cervibench.backbones.weights import fetch, with_own_normalisation
 from cervibench.job import job
-from cervibench.models.weights import weights_folder
 
 snakemake: Any
 
-with job(snakemake) as (settings, out):
-    out.write_text(f"{settings['model']} at {weights_folder(settings['model']).name}\n")
+with job(snakemake):
+    weights = fetch(snakemake.params.weights)
+    if snakemake.params.own_normalisation:
+        weights = with_own_normalisation(weights)
+    write_json(snakemake.output.weights, weights)

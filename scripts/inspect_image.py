@@ -2,11 +2,17 @@
 
 from typing import Any
 
+from cervibench.atomic import replacing
 from cervibench.datasets.dataset import Dataset
+from cervibench.evaluate.predictions import read_results
 from cervibench.job import job
 from cervibench.report.inspection import inspect
 
 snakemake: Any
 
-with job(snakemake) as (settings, out):
-    inspect(Dataset(settings["root"]), snakemake.wildcards.image, settings, out)
+with job(snakemake):
+    inputs, params = snakemake.input, snakemake.params
+    data = Dataset(params.folder, inputs.samples, inputs.summary)
+    figure = inspect(data, snakemake.wildcards.image, params.stages, params.methods, read_results(inputs.fits))
+    with replacing(snakemake.output.figure) as partial:
+        figure.savefig(partial, format="png", dpi=110)

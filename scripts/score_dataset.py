@@ -3,10 +3,17 @@
 from typing import Any
 
 from cervibench.datasets.dataset import Dataset
+from cervibench.evaluate.predictions import read_results
 from cervibench.evaluate.scoring import score_dataset
 from cervibench.job import job
+from cervibench.tables import write_frame
 
 snakemake: Any
 
-with job(snakemake) as (settings, out):
-    score_dataset(Dataset(settings["root"]), settings["methods"], settings["resamples"], settings["seed"], out)
+with job(snakemake):
+    inputs, params = snakemake.input, snakemake.params
+    data = Dataset(params.folder, inputs.samples, inputs.summary)
+    scores = score_dataset(
+        data, params.methods, read_results(inputs.fits), resamples=params.resamples, seed=params.seed
+    )
+    write_frame(snakemake.output.scores, scores)

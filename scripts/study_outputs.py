@@ -1,11 +1,40 @@
 """Entry point of the rule `study`."""
 
+from functools import partial
 from typing import Any
 
+from cervibench.atomic import write_json
+from cervibench.datasets.dataset import Dataset
+from cervibench.evaluate.predictions import read_results
+from cervibench.figures.page import PageWriter
 from cervibench.job import job
-from cervibench.studies.findings import write_study
+from cervibench.report.contents import StudyPage
+from cervibench.studies.published import published_figures
+from cervibench.studies.results import StudyResults
+from cervibench.studies.side_by_side import STAND_IN, write_study
+from cervibench.tables import write_frame
 
 snakemake: Any
 
-with job(snakemake) as (settings, out):
-    write_study(snakemake.wildcards.study, settings, out)
+with job(snakemake) as claims:
+    inputs, params = snakemake.input, snakemake.params
+    data = Dataset(params.folder, inputs.samples, inputs.summary, inputs.tables)
+    name = snakemake.wildcards.study
+
+    file = partial(data.folder.file, data.folder.paths.study_file, study=name)
+    marks = data.summary.marks if params.own_data else (STAND_IN, *data.summary.marks)
+    study = StudyResults(
+        data=data,
+        task=params.task,
+        methods={method.name: method for method in params.methods},
+        results=read_results([*inputs.fits, inputs.as_published]),
+        settings=params.settings,
+        resamples=params.resamples,
+        seed=params.seed,
+        page=PageWriter(file, claims, marks, params.anonymous),
+    )
+    findings = write_study(study, params.outputs, published_figures(inputs.published, name), params.own_data)
+
+    write_frame(snakemake.output.findings, findings)
+    page = StudyPage(study=name, dataset=data.name, task=params.task.name, page=study.page.page())
+    write_json(snakemake.output.page, page)

@@ -5,8 +5,11 @@ from typing import Any
 from cervibench.export import write_csv
 from cervibench.job import job
 from cervibench.studies.audit import audit
+from cervibench.tables import write_frame
 
 snakemake: Any
 
-with job(snakemake) as (_, out):
-    write_csv(out, audit(snakemake.input[0]))
+with job(snakemake):
+    table = audit(snakemake.input.published, snakemake.params.auditors)
+    write_frame(snakemake.output.table, table)
+    write_csv(snakemake.output.csv, table)

@@ -6,9 +6,9 @@ import pandas as pd
 
 from cervibench.export import write_csv
 from cervibench.job import job
-from cervibench.store import read_frame
+from cervibench.tables import read_frame
 
 snakemake: Any
 
-with job(snakemake) as (_, out):
-    write_csv(out, pd.concat(map(read_frame, snakemake.input)))
+with job(snakemake):
+    write_csv(snakemake.output.csv, pd.concat(map(read_frame, snakemake.input.scores)))

@@ -4,9 +4,12 @@ from typing import Any
 
 from cervibench.export import write_csv
 from cervibench.job import job
-from cervibench.studies.reproduction import reproduction
+from cervibench.studies.published import reproduction
+from cervibench.tables import write_frame
 
 snakemake: Any
 
-with job(snakemake) as (settings, out):
-    write_csv(out, reproduction(settings).drop(columns="headline"))
+with job(snakemake):
+    table = reproduction(snakemake.input.published, snakemake.input.findings, snakemake.params.coverage)
+    write_frame(snakemake.output.table, table)
+    write_csv(snakemake.output.csv, table.drop(columns="headline"))

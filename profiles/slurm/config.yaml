@@ -9,8 +9,15 @@ slurm-init-seconds-before-status-checks: 5
 seconds-between-status-checks: 5
 # Short jobs share one submission.
 groups:
-  shard: images
-  table: tables
+  preprocess: images
+  denoise: images
+  ahe: images
+  ridgelet_transform: images
+  registration: images
+  segment: images
+  extract_features: images
+  feature_table: tables
+  measurement_table: tables
   study: figures
   compare: figures
 group-components:

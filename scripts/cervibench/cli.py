@@ -9,7 +9,7 @@ from cervibench.errors import InputError
 
 PACKAGE = Path(__file__).parent
 # A wheel holds the workflow inside the package; a clone holds the package inside the workflow.
-HOME = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parents[1]
+HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from cervibench.store import replacing, write_bytes
+from cervibench.atomic import replacing, write_bytes
 
 FORMULA = re.compile(r"^(?=[=+\-@\t\r])(?![+-]?[\d.]*$)")
 LATEX = str.maketrans(
@@ -44,11 +44,16 @@ def cell_text(value: object) -> str:
 
 def write_latex(path: str | Path, frame: pd.DataFrame, caption: str) -> None:
     """A table for the booktabs package."""
-    head, *body = (
-        " & ".join(f"{{{cell_text(cell).translate(LATEX)}}}" for cell in row) + r" \\"
-        for row in (frame.columns, *frame.itertuples(index=False))
-    )
+    cells = [[_latex_cell(cell) for cell in row] for row in frame.itertuples(index=False)]
+    text = pd.DataFrame(cells, columns=list(map(_latex_cell, frame.columns)), dtype=object)
     align = "".join("r" if pd.api.types.is_numeric_dtype(kind) else "l" for kind in frame.dtypes)
-    start = [r"\begin{table}", r"\centering\small", rf"\caption{{{caption.translate(LATEX)}}}"]
-    table = [rf"\begin{{tabular}}{{{align}}}", r"\toprule", head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-    write_bytes(path, "\n".join([*start, *table, r"\end{table}", ""]).encode())
+    style = text.style.hide(axis="index").set_table_styles([{"selector": "small", "props": ":\\relax"}])
+    table = style.to_latex(
+        column_format=align, caption=caption.translate(LATEX), position_float="centering", hrules=True
+    )
+    write_bytes(path, table.encode())
+
+
+def _latex_cell(value: object) -> str:
+    """In braces, since a row that starts with a bracket or a star would belong to the line break before it."""
+    return f"{{{cell_text(value).translate(LATEX)}}}"

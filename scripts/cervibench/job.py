@@ -1,4 +1,4 @@
-"""The frame around every job: its log, its thread limit, its cost and its error message."""
+"""The frame around every job: its log, its claims, its thread limit, its cost and its error message."""
 
 import os
 import resource
@@ -10,29 +10,39 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 from typing import Any
 
+from cervibench.claims import Claims
 from cervibench.errors import InputError
+from cervibench.paths import Paths, adopted_file, claims_file
 
 DURATION, MEMORY = "seconds: ", "peak megabytes: "
 MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10  # in the unit of ru_maxrss
 
 
 @contextmanager
-def job(rule: Any) -> Iterator[tuple[dict[str, Any], Path]]:
-    """Yield a rule's settings and first output, and send all that the block prints to the rule's log.
+def job(snakemake: Any) -> Iterator[Claims]:
+    """Send all that the block prints to the rule's log, and yield the list of the job's further files.
 
     A failure is shown on the terminal too, without a traceback if the cause is the input.
     """
     os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # Snakemake limits the other libraries
-    with Path(rule.log[0]).open("w", buffering=1, encoding="utf-8") as file:
+    with Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8") as log:
         start = time.perf_counter()
         try:
-            with redirect_stdout(file), redirect_stderr(file):
-                yield rule.params.job, Path(rule.output[0])
+            with redirect_stdout(log), redirect_stderr(log):
+                claims = _claims(Paths(str(snakemake.config["results_dir"])), snakemake.log[0])
+                yield claims
+                claims.save()
         except (InputError, OSError) as error:
-            print(f"cervibench: {error}", file=file)
+            print(f"cervibench: {error}", file=log)
             sys.exit(f"\ncervibench: {error}\n")
         except Exception:
-            traceback.print_exc(file=file)
+            traceback.print_exc(file=log)
             raise
-        print(f"{MEMORY}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE:.0f}", file=file)
-        print(f"{DURATION}{time.perf_counter() - start:.2f}", file=file)
+        print(f"{MEMORY}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE:.0f}", file=log)
+        print(f"{DURATION}{time.perf_counter() - start:.2f}", file=log)
+
+
+def _claims(paths: Paths, log: str) -> Claims:
+    """An image can pass to another shard of its stage, and a method to another family."""
+    own = claims_file(paths.results, paths.job_name(log))
+    return Claims(paths.results, own, related=[*own.parent.glob("*.json"), adopted_file(paths.results)])

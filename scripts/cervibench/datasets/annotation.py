@@ -7,14 +7,14 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
 from cervibench.arrays import Array
-from cervibench.datasets.listing import Entry
+from cervibench.datasets.listing import Colour, Entry, MaskColours, Strokes
 from cervibench.errors import InputError
 from cervibench.images import opened, resize
 from cervibench.segment.morphology import disc
 from cervibench.segment.regions import CYTOPLASM, REGION, measure
 
 Size = tuple[int, int]
-ACETOWHITE, STROKE_TOLERANCE = (255, 0, 255), 80
+STROKE_TOLERANCE = 80
 
 
 class Annotation(NamedTuple):
@@ -32,9 +32,10 @@ def read_annotation(entry: Entry, source: Size, working: Size, turn: int) -> Ann
         raise InputError(f"{entry.path}: is {source[0]}×{source[1]}, but was annotated as {frame[0]}×{frame[1]}")
     scale = np.divide(working, frame)
     boxes = [_scaled_box(entry, box, scale, working) for box in entry.boxes]
-    if entry.mask and entry.mask_kind == "strokes":
-        return _from_strokes(entry.mask, working)
-    mask = _read_mask(entry.mask, entry.mask_kind, source, working, turn) if entry.mask else None
+    if entry.mask and isinstance(entry.mask_style, Strokes):
+        return _from_strokes(entry.mask, entry.mask_style.colour, working)
+    colours = entry.mask_style if isinstance(entry.mask_style, MaskColours) else None
+    mask = _read_mask(entry.mask, colours, source, working, turn) if entry.mask else None
     for polygon in entry.polygons:
         mask = np.zeros(working[::-1], np.uint8) if mask is None else mask
         cv2.fillPoly(mask, [np.rint(np.reshape(polygon, (-1, 2)) * scale - 0.5).astype(np.int32)], REGION)
@@ -46,7 +47,7 @@ def read_annotation(entry: Entry, source: Size, working: Size, turn: int) -> Ann
     return Annotation(mask, boxes, float(measure(region)["perimeter"]))
 
 
-def _read_mask(path: str, kind: str, source: Size, working: Size, turn: int) -> Array:
+def _read_mask(path: str, colours: MaskColours | None, source: Size, working: Size, turn: int) -> Array:
     with opened(path) as picture:
         lossy = picture.format == "JPEG"
         upright = ImageOps.exif_transpose(picture)
@@ -55,9 +56,10 @@ def _read_mask(path: str, kind: str, source: Size, working: Size, turn: int) -> 
         upright = ImageOps.exif_transpose(upright)
     if not _same_shape(upright.size, source):
         raise InputError(f"{path}: is {upright.width}×{upright.height}, but its picture is {source[0]}×{source[1]}")
-    if kind == "herlev":
+    if colours:
         rgb = np.asarray(upright.convert("RGB"))
-        region, cytoplasm = (_shrink((rgb == (0, 0, blue)).all(axis=2), working) for blue in (255, 128))
+        region = _shrink((rgb == colours.region).all(axis=2), working)
+        cytoplasm = _shrink((rgb == colours.cytoplasm).all(axis=2), working)
         return np.where(region, REGION, cytoplasm * CYTOPLASM).astype(np.uint8)
     strength = _strength(upright)
     return _shrink(strength > (strength.max() / 2 if lossy else 0), working) * np.uint8(REGION)
@@ -71,12 +73,12 @@ def _strength(mask: Image.Image) -> Array:
     return rgba[..., :3].max(axis=2) * (rgba[..., 3] > 0)
 
 
-def _from_strokes(path: str, working: Size) -> Annotation:
+def _from_strokes(path: str, colour: Colour, working: Size) -> Annotation:
     """Outlines are often open, so a region is the convex hull of a stroke after a small closing."""
     with opened(path) as picture:
         rgba = np.asarray(picture.convert("RGBA"))
     drawn = rgba[..., 3] > 0
-    drawn[drawn] = np.linalg.norm(rgba[drawn][:, :3] - np.array(ACETOWHITE), axis=1) <= STROKE_TOLERANCE
+    drawn[drawn] = np.linalg.norm(rgba[drawn][:, :3] - np.array(colour), axis=1) <= STROKE_TOLERANCE
     strokes = cv2.morphologyEx(_shrink(drawn, working, 0).astype(np.uint8), cv2.MORPH_CLOSE, disc(2))
     contours = _contours(strokes)
     if not contours:

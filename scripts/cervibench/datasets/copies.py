@@ -4,20 +4,13 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 import cv2
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from cervibench.arrays import Array
 from cervibench.images import resize, to_gray
 
 SIMILAR_LAYOUT, SIMILAR_DETAIL = 0.9, 0.9
 NEIGHBOURS, BLOCK = 8, 512
-
-
-def signature(rgb: Array) -> Array:
-    """A unit vector of the picture's 12×12 lowest frequencies, weighted up with frequency. Zero for a flat picture."""
-    small = resize(to_gray(rgb).astype(np.float32), 32, 32)
-    weighted = (cv2.dct(small)[:12, :12] * np.hypot(*np.indices((12, 12)))).astype(np.float32).ravel()
-    length = np.linalg.norm(weighted)
-    return weighted / length if length > 1 else np.zeros_like(weighted)
 
 
 def find_copies(pixels: Sequence[str], signatures: Array, picture: Callable[[int], Array]) -> list[tuple[int, int]]:
@@ -47,17 +40,11 @@ def _detail_likeness(first: Array, second: Array) -> float:
 
 def merge(groups: Sequence[str], links: Iterable[tuple[int, int]]) -> list[str]:
     """Each position's group once the groups of linked positions are joined. A joined group takes its first name."""
-    parent = {group: group for group in groups}
-
-    def find(group: str) -> str:
-        while parent[group] != group:
-            parent[group] = group = parent[parent[group]]
-        return group
-
+    joined = DisjointSet(groups)
     for i, j in links:
-        low, high = sorted((find(groups[i]), find(groups[j])))
-        parent[high] = low
-    return [find(group) for group in groups]
+        joined.merge(groups[i], groups[j])
+    first_names = {joined[first]: first for first in map(min, joined.subsets())}
+    return [first_names[joined[group]] for group in groups]
 
 
 def same_value(values: Sequence[Hashable]) -> list[tuple[int, int]]:

@@ -1,62 +1,84 @@
 """Decoding a source picture once, into the working picture that every stage reads."""
 
 import hashlib
+import json
+from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from cervibench.arrays import Array
 from cervibench.datasets.annotation import read_annotation
-from cervibench.datasets.copies import signature
 from cervibench.datasets.listing import Entry
-from cervibench.errors import InputError
+from cervibench.datasets.signature import signature
+from cervibench.datasets.summary import Box, ImageFacts, as_facts
+from cervibench.digest import digest, file_state, size_and_time
+from cervibench.errors import DamagedFileError, InputError
 from cervibench.images import read_reduced
-from cervibench.plan.code import digest, file_state
-from cervibench.store import DamagedFileError, pack, read_arrays, unpack, write_arrays, write_picture
+from cervibench.paths import DatasetFolder
+from cervibench.specs import EXPERT, ORIGINAL
+from cervibench.store import read_arrays, write_arrays, write_picture
 
 MIN_SIDE = 3
 
 
-def ingest(entry: Entry, root: Path, longest: int, code: str) -> tuple[dict[str, Any], Array]:
-    """Write the picture and its expert mask under `root`; return facts about them and the picture's signature.
+class Ingested(NamedTuple):
+    facts: ImageFacts
+    signature: Array  # for finding copies
 
-    Files that are unchanged since the last call are not opened.
-    """
-    record = root / "cache" / "original" / f"{entry.image}.npz"
-    original, expert = (root / "preprocessed" / step / f"{entry.image}.png" for step in ("original", "expert"))
-    files = [file_state(path) for path in (entry.path, entry.mask) if path]
-    key = digest(code, longest, files, entry.mask_kind, entry.boxes, entry.polygons, entry.frame)
-    try:
-        stored = read_arrays(record, key)
-        facts = unpack(stored["facts"])
-        if original.exists() and expert.exists() == facts["masked"]:
-            return facts, stored["signature"]
-    except DamagedFileError:
-        pass
-    rgb, size, turn = read_reduced(entry.path, longest)
+
+class WorkingFiles(NamedTuple):
+    original: Path
+    expert: Path
+    facts: Path
+
+
+def working_files(folder: DatasetFolder, image: str) -> WorkingFiles:
+    original, expert = folder.picture(ORIGINAL, image), folder.picture(EXPERT, image)
+    return WorkingFiles(original, expert, folder.picture_values(ORIGINAL, image))
+
+
+def ingest(entry: Entry, folder: DatasetFolder, longest_side: int, code: str = "") -> Ingested:
+    """Write the working picture and any expert's mask. Files that are unchanged since the last call are not opened."""
+    files = working_files(folder, entry.image)
+    sources = [file_state(path) for path in (entry.path, entry.mask) if path]
+    made_from = digest(code, longest_side, sources, entry.mask_style, entry.boxes, entry.polygons, entry.frame)
+    with suppress(DamagedFileError):
+        stored = read_arrays(files.facts, _key(made_from, files))
+        return Ingested(as_facts(json.loads(stored["facts"].item())), stored["signature"])
+
+    rgb, size, turn = read_reduced(entry.path, longest_side)
     height, width = rgb.shape[:2]
     if min(width, height) < MIN_SIDE:
         raise InputError(f"{entry.path}: is narrower than {MIN_SIDE} pixels at its working size")
     mask, boxes, outline = read_annotation(entry, size, (width, height), turn)
-    facts = {
-        "source_width": size[0],
-        "source_height": size[1],
-        "masked": mask is not None,
-        "boxes": boxes,
-        "outline": outline,
-        "pixels": digest(_content(rgb), size),
-        "annotation": digest(None if mask is None else _content(mask), boxes, outline),
-    }
-    record.unlink(missing_ok=True)
-    write_picture(original, rgb, compressed=False)  # nearly every stage reads it
+    facts = ImageFacts(
+        image=entry.image,
+        source_width=size[0],
+        source_height=size[1],
+        masked=mask is not None,
+        boxes=tuple(map(Box._make, boxes)),
+        outline=outline,
+        pixels=digest(_content(rgb), size),
+        annotation=digest(None if mask is None else _content(mask), boxes, outline),
+    )
+
+    files.facts.unlink(missing_ok=True)  # or an interruption could leave new pictures under the old key
+    write_picture(files.original, rgb, compressed=False)  # nearly every stage reads it
     if mask is None:
-        expert.unlink(missing_ok=True)
+        files.expert.unlink(missing_ok=True)
     else:
-        write_picture(expert, mask)
+        write_picture(files.expert, mask)
     vector = signature(rgb)
-    write_arrays(record, {"facts": pack(facts), "signature": vector}, key)
-    return facts, vector
+    arrays = {"facts": np.array(json.dumps(asdict(facts)).encode()), "signature": vector}
+    write_arrays(files.facts, arrays, _key(made_from, files))
+    return Ingested(facts, vector)
+
+
+def _key(made_from: str, files: WorkingFiles) -> str:
+    return digest(made_from, size_and_time(files.original), size_and_time(files.expert))
 
 
 def _content(picture: Array) -> str:

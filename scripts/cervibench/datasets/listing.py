@@ -9,10 +9,31 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cervibench.plan.code import digest
+from cervibench.claims import OVERLAY_CLAIMS, all_claimed
+from cervibench.digest import digest
+from cervibench.paths import FOLDERS_WITH_PICTURES, has_been_run_in
+from cervibench.specs import Protocol
 
 MAX_ROWS = 200_000
 SUFFIXES = (".jpg", ".jpeg", ".png", ".bmp", ".tif", ".tiff", ".webp", ".gif")
+
+
+Colour = tuple[int, int, int]
+
+
+@dataclass(frozen=True)
+class MaskColours:
+    """A mask that is painted in two exact colours."""
+
+    region: Colour
+    cytoplasm: Colour
+
+
+@dataclass(frozen=True)
+class Strokes:
+    """A transparent overlay on which the region is outlined in this colour."""
+
+    colour: Colour
 
 
 @dataclass
@@ -25,7 +46,7 @@ class Entry:
     where: str  # the file and row that a message should name
     image: str = ""
     mask: str | None = None
-    mask_kind: str = "plain"
+    mask_style: MaskColours | Strokes | None = None  # by default, all that is neither black nor transparent
     boxes: list[list[float]] = field(default_factory=list)
     polygons: list[list[float]] = field(default_factory=list)
     frame: list[int] | None = None  # the (width, height) that the boxes and polygons were drawn on, if stated
@@ -39,8 +60,8 @@ class Listing:
     problems: list[str] = field(default_factory=list)
     tasks: dict[str, list[str]] = field(default_factory=dict)  # each task's classes
     screening: list[str] = field(default_factory=list)  # the tasks whose classes are [healthy, diseased]
-    study_tasks: dict[str, str] = field(default_factory=dict)  # a study's task, where it is not the usual one
-    own_data_of: list[str] = field(default_factory=list)  # the studies whose paper used this data
+    protocols: list[Protocol] = field(default_factory=list)  # further ones, each on a column of `Entry.known`
+    full_width: int | None = None  # of the pictures as they were published, where smaller copies go round
     marks: list[str] = field(default_factory=list)  # named on every table and figure
     remarks: list[str] = field(default_factory=list)  # for the report's data checks
 
@@ -51,11 +72,15 @@ def is_clutter(name: str) -> bool:
 
 
 def pictures_under(folder: Path) -> Iterator[Path]:
-    """Picture files at any depth, in a fixed order."""
+    """Picture files at any depth, in a fixed order. Those that a run or `predict` has written are left out."""
     for parent, folders, files in os.walk(folder, followlinks=True):
-        folders[:] = sorted(name for name in folders if not is_clutter(name))
-        names = (name for name in sorted(files) if name.lower().endswith(SUFFIXES) and not is_clutter(name))
-        yield from (Path(parent, name) for name in names)
+        outputs = FOLDERS_WITH_PICTURES if folders and has_been_run_in(Path(parent)) else ()
+        folders[:] = sorted(name for name in folders if not is_clutter(name) and name not in outputs)
+
+        overlays = all_claimed([Path(parent, OVERLAY_CLAIMS)]) if OVERLAY_CLAIMS in files else set()
+        for name in sorted(set(files) - overlays):
+            if name.lower().endswith(SUFFIXES) and not is_clutter(name):
+                yield Path(parent, name)
 
 
 def plain(text: str) -> str:
@@ -81,7 +106,7 @@ def name_images(entries: list[Entry], root: Path) -> None:
         entry.image = entry.image or (safe if unique else f"{safe}-{digest(os.path.relpath(entry.path, root))[:10]}")
 
 
-def label_tasks(listing: Listing, positive: list[Any] | None) -> None:
+def label_tasks(listing: Listing, positive: Iterable[str | int] | None) -> None:
     """Unify the spellings, then set the task `binary` from `positive` and the task `grade` from the labels."""
     entries = listing.entries
     labels = spellings((entry.label for entry in entries), map(str, positive or []))

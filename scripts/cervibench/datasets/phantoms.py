@@ -6,9 +6,20 @@ import cv2
 import numpy as np
 
 from cervibench.arrays import Array
-from cervibench.store import write_bytes, write_picture
+from cervibench.atomic import write_bytes
+from cervibench.store import write_picture
 
 GRADES = ("mild", "moderate", "severe")
+
+
+def file_names(patients: int, images_per_patient: int) -> list[str]:
+    """All that `generate` writes."""
+    names = [_name(patient, number) for patient in range(patients) for number in range(images_per_patient)]
+    return ["samples.csv", *(f"{folder}/{name}" for folder in ("images", "masks") for name in names)]
+
+
+def _name(patient: int, number: int) -> str:
+    return f"p{patient:03}_{number}.png"
 
 
 def generate(root: Path, modality: str, patients: int, images_per_patient: int, seed: int) -> None:
@@ -20,7 +31,7 @@ def generate(root: Path, modality: str, patients: int, images_per_patient: int, 
         grade = (0, 1, 0, 2)[patient % 4]
         severity, look = float(np.clip(0.25 + 0.25 * grade + rng.normal(0, 0.17), 0, 1)), int(rng.integers(1 << 30))
         for number in range(images_per_patient):
-            name = f"p{patient:03}_{number}.png"
+            name = _name(patient, number)
             picture, mask = draw(severity, np.random.default_rng(look), rng)
             write_picture(
                 root / "images" / name, np.clip(picture + rng.normal(0, 3, picture.shape), 0, 255).astype(np.uint8)

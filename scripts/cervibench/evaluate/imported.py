@@ -9,15 +9,18 @@ from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.grid import number, read_rows
 from cervibench.datasets.listing import plain
 from cervibench.errors import InputError
+from cervibench.evaluate.predictions import Predictions
+from cervibench.evaluate.protocols import exported_folds
+from cervibench.specs import Task
 
 SHOWN = 20
 
 
-def read_predictions(path: Path, data: Dataset, task: str) -> Array:
-    """Scores [repeat, image, class] from the columns image, repeat, fold and score_CLASS for each class."""
-    folds = data.folds(task, "leak_free")
-    position = {image: index for index, image in enumerate(data.task(task)["image"])}
-    columns = [plain(f"score_{name}") for name in data.plan["tasks"][task]["classes"]]
+def read_imported(path: Path, data: Dataset, task: Task, protocol: str, folds: Array) -> Predictions:
+    """From the columns image, repeat, fold and score_CLASS for each class. `folds` has a row per repeat."""
+    samples = data.samples_of(task)
+    position = {image: index for index, image in enumerate(samples["image"])}
+    columns = [plain(f"score_{name}") for name in task.classes]
     scores = np.full((*folds.shape, len(columns)), np.nan)
     seen, problems = set(), []
     for row_number, row in read_rows(path, ["image", "repeat", "fold", *columns], limit=2 * folds.size):
@@ -39,6 +42,14 @@ def read_predictions(path: Path, data: Dataset, task: str) -> Array:
     if len(seen) < folds.size:
         problems.insert(0, f"{folds.size - len(seen)} of the {folds.size} rows are missing")
     if problems:
-        heading = f"{path} does not match {data.root}/folds/{task}/leak_free.csv ({len(problems)} problems):"
+        heading = f"{path} does not match {exported_folds(data, task, protocol)} ({len(problems)} problems):"
         raise InputError("\n  ".join([heading, *problems[:SHOWN]]))
-    return scores
+
+    return Predictions(
+        classes=np.array(task.classes),
+        rows=np.tile(samples.index, len(folds)),
+        repeat=np.repeat(np.arange(len(folds)), len(samples)),
+        fold=folds.ravel(),
+        truth=np.tile(samples["truth"], len(folds)),
+        scores=scores.reshape(folds.size, -1),
+    )

@@ -1,6 +1,8 @@
-"""Out-of-fold predictions as rows, and their files."""
+"""The one format of predictions, and its files."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,76 +10,94 @@ import numpy as np
 import pandas as pd
 
 from cervibench.arrays import Array
+from cervibench.claims import Claims
 from cervibench.datasets.dataset import Dataset
-from cervibench.errors import InputError
 from cervibench.evaluate.dice import dice
 from cervibench.export import write_csv
-from cervibench.store import read_arrays, write_arrays, write_bytes
+from cervibench.specs import Task
+from cervibench.store import read_arrays, write_arrays
 
 PIXEL_COUNTS = ["true_negative", "false_positive", "false_negative", "true_positive"]
 
 
-class Run(NamedTuple):
-    """A prediction per row. `rows` are positions in the samples table; `truth` and `scores` follow `classes`."""
+@dataclass(frozen=True, kw_only=True)
+class Predictions:
+    """All but `classes` have an entry for each time that an image was tested."""
 
-    rows: Array
+    classes: Array
+    rows: Array  # positions in the samples table
     repeat: Array
     fold: Array
-    truth: Array
-    scores: Array
-    classes: Array
+    truth: Array  # positions in `classes`
+    scores: Array  # one for each class, or a segmentation's PIXEL_COUNTS
+    flagged: Array | None = None  # the calls at a threshold for 95% sensitivity, if the method has one
 
     @property
     def predicted(self) -> Array:
         return self.scores.argmax(axis=1)
 
-    def where(self, kept: Array) -> "Run":
-        return Run._make([*(column[kept] for column in self[:-1]), self.classes])
+    def where(self, kept: Array) -> "Predictions":
+        return replace(self, **{name: column[kept] for name, column in _columns(self).items()})
+
+    def in_order(self) -> "Predictions":
+        return self.where(np.lexsort((self.rows, self.repeat)))
+
+    def by_repeat(self, column: Array) -> Array:
+        """A column as [repeat, image, …]. For predictions `in_order`, where each repeat tests every image once."""
+        return column.reshape(self.repeat[-1] + 1, -1, *column.shape[1:])
+
+    @property
+    def repeated_scores(self) -> Array:
+        return self.by_repeat(self.scores)
 
 
-def as_run(data: Dataset, task: str, protocol: str, scores: Array) -> Run:
-    """From scores [repeat, image, class] on the shared folds."""
-    samples, repeats = data.task(task), len(scores)
-    rows, truth = np.tile(samples.index, repeats), np.tile(samples["truth"], repeats)
-    repeat, fold = np.repeat(np.arange(repeats), len(samples)), data.folds(task, protocol)[:repeats].ravel()
-    return Run(rows, repeat, fold, truth, scores.reshape(len(rows), -1), np.array(data.plan["tasks"][task]["classes"]))
+class ResultKey(NamedTuple):
+    task: str
+    protocol: str
+    method: str
 
 
-def export(data: Dataset, task: str, protocol: str, method: str, run: Run) -> None:
-    """Write predictions/TASK/PROTOCOL/METHOD.csv, and the data set's marks beside it."""
-    frame = (
-        data.samples[["image", "group"]].iloc[run.rows].assign(repeat=run.repeat, fold=run.fold).reset_index(drop=True)
-    )
-    if data.plan["tasks"][task]["segments"]:
-        results = pd.DataFrame(run.scores.astype(np.int64), columns=PIXEL_COUNTS).assign(dice=dice(run.scores))
-    else:
-        frame = frame.assign(truth=run.classes[run.truth], predicted=run.classes[run.predicted])
-        results = pd.DataFrame(run.scores, columns=[f"score_{name}" for name in run.classes])
-    folder = data.root / "predictions" / task / protocol
-    write_csv(folder / f"{method}.csv", frame.join(results))
-    if data.plan["marks"]:
-        write_bytes(folder / "NOTE.txt", "\n".join([*data.plan["marks"], ""]).encode())
-    else:
-        (folder / "NOTE.txt").unlink(missing_ok=True)
+Results = Mapping[ResultKey, Predictions]
 
 
-def export_stored(data: Dataset, stored: Path, task: str, protocol: str, method: str) -> None:
-    """Export one method's predictions from the file of the job that made them."""
-    try:
-        if protocol == "as_published":
-            run = read_runs(stored)[method]
-        else:
-            run = as_run(data, task, protocol, read_arrays(stored)[f"{task}/{protocol}/{method}"])
-    except KeyError:
-        raise InputError(f"{method} has no {protocol} predictions for the task {task}") from None
-    export(data, task, protocol, method, run)
+def joined(parts: Sequence[Predictions]) -> Predictions:
+    columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _columns(parts[0])}
+    return replace(parts[0], **columns)
 
 
-def write_runs(path: str | Path, runs: Mapping[str, Run]) -> None:
-    write_arrays(path, {f"{name}/{part}": array for name, run in runs.items() for part, array in run._asdict().items()})
+def write_results(path: str | Path, results: Results) -> None:
+    arrays: dict[str, Array] = {}
+    for key, predictions in results.items():
+        parts = _columns(predictions) | {"classes": predictions.classes}
+        arrays |= {"/".join([*key, name]): array for name, array in parts.items()}
+    write_arrays(path, arrays)
 
 
-def read_runs(path: str | Path) -> dict[str, Run]:
-    arrays = read_arrays(path)
-    names = dict.fromkeys(key.partition("/")[0] for key in arrays)
-    return {name: Run(*(arrays[f"{name}/{part}"] for part in Run._fields)) for name in names}
+def read_results(paths: Iterable[str | Path]) -> Results:
+    parts: dict[ResultKey, dict[str, Array]] = defaultdict(dict)
+    for path in paths:
+        for name, array in read_arrays(path).items():
+            *key, part = name.split("/")
+            parts[ResultKey(*key)][part] = array
+    return {key: Predictions(**arrays) for key, arrays in parts.items()}
+
+
+def export_results(data: Dataset, results: Results, claims: Claims) -> None:
+    files = {key: data.folder.file(data.folder.paths.predictions, **key._asdict()) for key in results}
+    claims.add(files.values())
+    for key, path in files.items():
+        write_csv(path, _as_frame(data, data.summary.task(key.task), results[key]))
+
+
+def _as_frame(data: Dataset, task: Task, predictions: Predictions) -> pd.DataFrame:
+    names = data.samples[["image", "group"]].iloc[predictions.rows].reset_index(drop=True)
+    frame = names.assign(repeat=predictions.repeat, fold=predictions.fold)
+    scores, classes = predictions.scores, predictions.classes
+    if task.segments:
+        return frame.join(pd.DataFrame(scores.astype(np.int64), columns=PIXEL_COUNTS)).assign(dice=dice(scores))
+    frame = frame.assign(truth=classes[predictions.truth], predicted=classes[predictions.predicted])
+    return frame.join(pd.DataFrame(scores, columns=[f"score_{name}" for name in classes]))
+
+
+def _columns(predictions: Predictions) -> dict[str, Array]:
+    return {name: array for name, array in vars(predictions).items() if name != "classes" and array is not None}

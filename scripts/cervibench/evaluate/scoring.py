@@ -1,8 +1,7 @@
 """Scoring a data set's methods: the benchmark's rows, the leakage gaps, and the comparisons."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,24 +9,52 @@ import pandas as pd
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.dice import dice
-from cervibench.evaluate.metrics import Metrics, Weights, auc, bootstrap, classification, estimate, segmentation
+from cervibench.evaluate.metrics import (
+    Estimate,
+    Metrics,
+    Weights,
+    auc,
+    bootstrap,
+    classification,
+    estimate,
+    segmentation,
+)
+from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.statistics import differences_from_best
-from cervibench.store import write_table
+from cervibench.specs import LEAK_FREE, RANDOM_SPLIT, Method, Task
 
-Spec = Mapping[str, Any]
+# Two comparisons that stand in the benchmark's column `protocol`.
+LEAKAGE_GAP, FROM_BEST = "leakage_gap", "from_best"
 COLUMNS = ["dataset", "task", "method", "protocol", "metric", "value", "ci_low", "ci_high", "needs_annotation", "note"]
 
 
-class Scorer:
-    """Scores any method's results on one task, always with the same resamples."""
+class Score(NamedTuple):
+    method: Method
+    protocol: str
+    metric: str
+    estimate: Estimate
 
-    def __init__(self, data: Dataset, task: str, resamples: int, seed: int, unit: str = "group") -> None:
-        self.samples = data.task(task)
-        self.segments, self.screening = (data.plan["tasks"][task][key] for key in ("segments", "screening"))
-        self.primary = "dice" if self.segments else "auc"
+
+class Scorer:
+    """Scores any method's results on one task, always with the same resamples of the column `unit`."""
+
+    def __init__(self, data: Dataset, task: Task, resamples: int, seed: int, unit: str = "group") -> None:
+        self.task = task
+        self.samples = data.samples_of(task)
+        self.segments, self.screening = task.segments, task.screening
+        self.primary = "dice" if task.segments else "auc"
         self.truth = self.samples["truth"].to_numpy()
         self.weights = bootstrap(self.samples[unit], resamples, seed)
         self.patient = pd.factorize(self.samples["patient"])[0]
+
+    def all_metrics(self, predictions: Predictions) -> Metrics:
+        scores = predictions.repeated_scores
+        metrics = self.per_image(scores)
+        metrics |= {f"patient_{name}": vector for name, vector in self.per_patient(scores).items()}
+        if predictions.flagged is not None and self.screening:
+            cautious = self.per_image(np.eye(2)[predictions.by_repeat(predictions.flagged).astype(int)])
+            metrics |= {f"{name}_at_95": cautious[name] for name in ("sensitivity", "specificity")}
+        return metrics
 
     def per_image(self, scores: Array) -> Metrics:
         if self.segments:
@@ -46,68 +73,58 @@ class Scorer:
         truth = (shares[:, 1] > 0).astype(int) if self.screening else shares.argmax(axis=1)
         return classification(truth, np.stack([self._pooled(repeat) for repeat in scores]), weights, self.screening)
 
-    def per_fold(self, scores: Array, folds: Array) -> Array:
+    def per_fold(self, predictions: Predictions) -> Array:
         """The primary metric in each fold of each repeat."""
+        folds = predictions.by_repeat(predictions.fold)
         values = []
-        for repeat, fold in zip(scores, folds):
+        for repeat, fold in zip(predictions.repeated_scores, folds):
             each = Weights(fold, np.eye(folds.max() + 1, dtype=np.uint8))
             values.append(each.mean(dice(repeat)) if self.segments else auc(self.truth, repeat, each))
         return np.concatenate(values)
 
     def _pooled(self, values: Array) -> Array:
-        return (
-            np.column_stack([np.bincount(self.patient, column) for column in values.T])
-            / np.bincount(self.patient)[:, None]
-        )
+        sums = np.column_stack([np.bincount(self.patient, column) for column in values.T])
+        return sums / np.bincount(self.patient)[:, None]
 
 
-def all_scores(data: Dataset, methods: Sequence[Spec]) -> dict[str, Array]:
-    families = dict.fromkeys(method["family"] for method in methods)
-    return {key: scores for family in families for key, scores in data.scores(family).items()}
-
-
-def score_dataset(data: Dataset, methods: Sequence[Spec], resamples: int, seed: int, out: Path) -> None:
-    """Write the benchmark's rows. Two derived protocols join those that were run: `leakage_gap` and `from_best`."""
-    results = all_scores(data, methods)
+def score_dataset(
+    data: Dataset, methods: Sequence[Method], results: Results, *, resamples: int, seed: int
+) -> pd.DataFrame:
+    """The data set's rows of the benchmark."""
     rows = []
-    for task, declared in data.plan["tasks"].items():
-        scorer = Scorer(data, task, resamples, seed)
-        by_day = Scorer(data, task, resamples, seed, "day") if "by_day" in declared["protocols"] else scorer
-        entrants, primary = [method for method in methods if task in method["runs"]], []
-        for method in entrants:
-            found = {}
-            for protocol in method["runs"][task]:
-                key, judge = f"{task}/{protocol}/{method['name']}", by_day if protocol == "by_day" else scorer
-                found[protocol] = _metrics(judge, results[key], results.get(f"{key}/flagged"))
-            if "random_split" in found:
-                shown = ("dice",) if scorer.segments else ("accuracy", "balanced_accuracy", "auc")
-                found["leakage_gap"] = {name: found["random_split"][name] - found["leak_free"][name] for name in shown}
-            primary.append(found["leak_free"][scorer.primary])
-            rows += [
-                _row(data, task, method, protocol, metric, estimate(vector))
-                for protocol, metrics in found.items()
-                for metric, vector in metrics.items()
-            ]
-        for method, gap, margin in zip(entrants, *differences_from_best(np.stack(primary))[1:]):
-            rows.append(_row(data, task, method, "from_best", scorer.primary, (gap, gap - margin, gap + margin)))
-    write_table(out, pd.DataFrame(rows, columns=COLUMNS))
-    for file in data.root.glob("predictions/*/*/*.csv"):  # of methods that the settings no longer hold
-        if file.parent.name != "as_published" and "/".join(file.with_suffix("").parts[-3:]) not in results:
-            file.unlink()
+    for task in data.summary.tasks:
+        scorers = _scorers(data, task, resamples, seed)
+        entrants = [method for method in methods if method.protocols(task.name)]
+        for method, protocol, metric, found in _score_task(task, entrants, results, scorers):
+            note = "; ".join(filter(None, [*data.summary.marks, method.note]))
+            rows.append((data.name, task.name, method.name, protocol, metric, *found, method.needs_annotation, note))
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _metrics(scorer: Scorer, scores: Array, flagged: Array | None) -> Metrics:
-    metrics = scorer.per_image(scores) | {
-        f"patient_{name}": value for name, value in scorer.per_patient(scores).items()
+def _scorers(data: Dataset, task: Task, resamples: int, seed: int) -> dict[str, Scorer]:
+    """Each protocol resamples what it keeps apart, but a random split's images are resampled by group too."""
+    scorers = {
+        protocol.name: Scorer(data, task, resamples, seed, protocol.kept_apart)
+        for protocol in data.summary.protocols
+        if protocol.name in task.protocols and protocol.name != RANDOM_SPLIT
     }
-    if flagged is not None and scorer.screening:
-        cautious = scorer.per_image(np.eye(2)[flagged.astype(int)])
-        metrics |= {f"{name}_at_95": cautious[name] for name in ("sensitivity", "specificity")}
-    return metrics
+    return scorers | {RANDOM_SPLIT: scorers[LEAK_FREE]}
 
 
-def _row(
-    data: Dataset, task: str, method: Spec, protocol: str, metric: str, values: Sequence[float]
-) -> tuple[Any, ...]:
-    note = "; ".join(filter(None, [*data.plan["marks"], method["note"]]))
-    return (data.name, task, method["name"], protocol, metric, *values, method["needs_annotation"], note)
+def _score_task(task: Task, methods: list[Method], results: Results, scorers: dict[str, Scorer]) -> Iterator[Score]:
+    primary = scorers[LEAK_FREE].primary
+    compared = ("dice",) if task.segments else ("accuracy", "balanced_accuracy", "auc")
+    primaries = []
+    for method in methods:
+        found = {
+            protocol: scorers[protocol].all_metrics(results[ResultKey(task.name, protocol, method.name)])
+            for protocol in method.protocols(task.name)
+        }
+        if RANDOM_SPLIT in found:
+            found[LEAKAGE_GAP] = {name: found[RANDOM_SPLIT][name] - found[LEAK_FREE][name] for name in compared}
+        primaries.append(found[LEAK_FREE][primary])
+        for protocol, metrics in found.items():
+            yield from (Score(method, protocol, metric, estimate(vector)) for metric, vector in metrics.items())
+
+    for method, gap, margin in zip(methods, *differences_from_best(np.stack(primaries))):
+        yield Score(method, FROM_BEST, primary, Estimate(gap, gap - margin, gap + margin))

@@ -49,8 +49,8 @@ def _unit(n: int, k: int) -> float:
     return (k * (k + 1) / (12 * n)) ** 0.5
 
 
-def differences_from_best(vectors: Array) -> tuple[int, Array, Array]:
-    """From metric vectors [method, value and resamples]: the best method, each one's difference from it, and ± that.
+def differences_from_best(vectors: Array) -> tuple[Array, Array]:
+    """From metric vectors [method, value and resamples]: each method's difference from the best, and ± that.
 
     The intervals hold for all pairs of methods at once (the bootstrap's max-t), so they allow both for the number of
     comparisons and for the best having been picked on these data.
@@ -63,4 +63,4 @@ def differences_from_best(vectors: Array) -> tuple[int, Array, Array]:
         spreads.append(np.sqrt((gaps**2).mean(axis=1)))
         largest = np.maximum(largest, (np.abs(gaps) / np.maximum(spreads[-1], 1e-12)[:, None]).max(axis=0))
     best = int(values.argmax())
-    return best, values - values[best], np.quantile(largest, 1 - ALPHA) * spreads[best]
+    return values - values[best], np.quantile(largest, 1 - ALPHA) * spreads[best]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.cluster import kmeans_plusplus
+from sklearn.cluster import KMeans
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -85,11 +85,10 @@ class Sugeno(BaseEstimator):
 
     def _clusters(self, X: Array) -> tuple[Array, Array]:
         count = max(1, min(self.rules, len(X) // ROWS_PER_RULE))
-        centres = kmeans_plusplus(X, count, random_state=self.random_state)[0]
-        for _ in range(10):
-            members = np.eye(count)[((centres**2).sum(axis=1) - 2 * X @ centres.T).argmin(axis=1)].T
-            members /= np.maximum(members.sum(axis=1, keepdims=True), 1)
-            centres = members @ X
+        clusters = KMeans(count, max_iter=9, tol=0, random_state=self.random_state).fit_predict(X)
+        members = np.eye(count)[clusters].T
+        members /= np.maximum(members.sum(axis=1, keepdims=True), 1)
+        centres = members @ X
         return centres, np.sqrt(members @ X**2 - centres**2 + 0.25)
 
     def _infer(self, X: Array) -> Array:

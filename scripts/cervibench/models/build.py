@@ -1,6 +1,5 @@
 """From a method's declaration to a fitted estimator, and from that to scores."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,25 +10,34 @@ from sklearn.utils.validation import has_fit_parameter
 
 from cervibench.arrays import Array
 from cervibench.errors import InputError
-from cervibench.plan.code import load
+from cervibench.loading import load
+from cervibench.models.memo import Memo, Remembers
+from cervibench.specs import Estimator
 
 
-def build(spec: Mapping[str, Any], seed: int) -> Any:
-    """Make the estimator that `plan.method.estimator` declares. Any `random_state` left unset becomes `seed`."""
-    settings = dict(spec["settings"])
-    if spec["candidates"]:
-        settings["candidates"] = [build(candidate, seed) for candidate in spec["candidates"]]
+def build(estimator: Estimator, seed: int, memo: Memo | None = None) -> Any:
+    """Any `random_state` left unset becomes `seed`."""
+    name, settings = estimator.constructor.name, estimator.constructor.keywords
+    if estimator.candidates:
+        settings["candidates"] = [build(candidate, seed) for candidate in estimator.candidates]
     try:
-        model = load(spec["class"])(**settings)
+        model = load(name)(**settings)
     except TypeError as error:
-        raise InputError(f"{spec['class']} does not take the settings {settings}: {error}") from error
-    unset = [name for name, value in model.get_params().items() if name.endswith("random_state") and value is None]
+        raise InputError(f"{name} does not take the settings {settings}: {error}") from error
+
+    unset = [key for key, value in model.get_params().items() if key.endswith("random_state") and value is None]
     model.set_params(**dict.fromkeys(unset, seed))
-    return make_pipeline(StandardScaler(), model) if spec["scale"] else model
+    if isinstance(model, Remembers):
+        model.memo = memo
+    return make_pipeline(StandardScaler(), model) if estimator.scale else model
 
 
 def fit(model: Any, X: Array, y: Array, **known: Any) -> Any:
-    """Fit, passing on each of `known` (such as the training rows' `groups`) that the estimator's `fit` names."""
+    """Fit, passing on each of `known` (such as the training rows' `groups`) that the estimator's `fit` names.
+
+    scikit-learn's metadata routing is a global switch. With it on, a user's estimator that calls
+    `cross_val_score(groups=…)` inside its `fit` would fail, so the signature decides.
+    """
     last, prefix = (model[-1], f"{model.steps[-1][0]}__") if isinstance(model, Pipeline) else (model, "")
     model.fit(X, y, **{prefix + name: value for name, value in known.items() if has_fit_parameter(last, name)})
     return model

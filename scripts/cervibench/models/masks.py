@@ -1,4 +1,4 @@
-"""Segmenters that need no network. A segmenter takes rows of file paths and predicts a boolean mask for each."""
+"""Segmenters that need no network. A segmenter takes rows of pictures and predicts a boolean mask for each."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -9,7 +9,6 @@ from sklearn.base import BaseEstimator
 from cervibench.arrays import Array
 from cervibench.images import resize
 from cervibench.segment.regions import REGION
-from cervibench.store import read_picture
 
 SIDE = 96
 
@@ -21,15 +20,15 @@ class StoredMask(BaseEstimator):
         return self
 
     def segment(self, X: Array) -> Iterator[Array]:
-        return (read_picture(path) > 0 for path in X[:, 0])
+        return (np.asarray(mask) > 0 for mask in X[:, 0])
 
 
 class MeanMask(BaseEstimator):
     """The control: the training masks' mean, cut where that gives the best training Dice, whatever is shown."""
 
     def fit(self, X: Array, y: Array) -> Self:
-        """`y` holds the paths of the expert masks."""
-        masks = np.stack([resize((read_picture(path) == REGION).astype(np.uint8), SIDE, SIDE).ravel() for path in y])
+        """`y` holds the expert masks."""
+        masks = np.stack([resize((np.asarray(mask) == REGION).astype(np.uint8), SIDE, SIDE).ravel() for mask in y])
         mean = masks.mean(axis=0, dtype=np.float32)
         cuts = np.linspace(0.05, 0.95, 19)
         shapes = (mean[:, None] > cuts).astype(np.float32)
@@ -38,4 +37,4 @@ class MeanMask(BaseEstimator):
         return self
 
     def segment(self, X: Array) -> Iterator[Array]:
-        return (resize(self.mean_, *read_picture(path).shape[1::-1]) > self.cut_ for path in X[:, 0])
+        return (resize(self.mean_, *np.asarray(rgb).shape[1::-1]) > self.cut_ for rgb in X[:, 0])

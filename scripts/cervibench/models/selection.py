@@ -1,16 +1,16 @@
 """Picking a winner inside the training fold, where two papers pick it on the test data."""
 
 from itertools import islice, product
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import clone
 
 from cervibench.arrays import Array
-from cervibench.evaluate.splits import group_folds
 from cervibench.models.base import Classifier
 from cervibench.models.build import fit
+from cervibench.models.checkpoints import Checkpoints
+from cervibench.models.splits import group_folds
 
 
 class BestOf(Classifier):
@@ -33,18 +33,28 @@ class BestOf(Classifier):
         self.tried = tried
         self.random_state = random_state
 
-    def fit(self, X: Array, y: Array, groups: Array | None = None, checkpoints: Path | None = None) -> Self:
+    def fit(
+        self,
+        X: Array,
+        y: Array,
+        groups: Array | None = None,
+        pretrained: Any = None,
+        checkpoints: Checkpoints | None = None,
+    ) -> Self:
         fold = group_folds(y, np.arange(len(y)) if groups is None else groups, self.folds, self.random_state or 0)
         usable = (fold == k for k in np.unique(fold) if len(set(y[fold != k])) > 1)
         tests = list(islice(usable, self.tried))
 
+        def fitted(candidate: Any, X: Array, y: Array) -> Any:
+            return fit(clone(candidate), X, y, pretrained=pretrained, checkpoints=checkpoints)
+
         def hits(pair: tuple[Any, int]) -> int:
-            block = self._block(X, pair[1])
-            models = (fit(clone(pair[0]), block[~test], y[~test], checkpoints=checkpoints) for test in tests)
-            return sum(int((model.predict(block[test]) == y[test]).sum()) for model, test in zip(models, tests))
+            candidate, block = pair[0], self._block(X, pair[1])
+            calls = (fitted(candidate, block[~test], y[~test]).predict(block[test]) for test in tests)
+            return sum(int((called == y[test]).sum()) for called, test in zip(calls, tests))
 
         winner, self.block_ = max(product(self.candidates, range(self.blocks)), key=hits)
-        self.winner_ = fit(clone(winner), self._block(X, self.block_), y, checkpoints=checkpoints)
+        self.winner_ = fitted(winner, self._block(X, self.block_), y)
         self.classes_ = self.winner_.classes_
         return self
 

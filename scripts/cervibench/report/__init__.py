@@ -1,1 +1,1 @@
-"""Tables, figures and pages for reading."""
+"""The pages for people."""

@@ -3,22 +3,22 @@
 import pandas as pd
 
 from cervibench.datasets.dataset import Dataset
-from cervibench.report.folio import Folio
+from cervibench.figures.page import PageWriter
 
 
-def data_checks(data: Dataset, folio: Folio) -> None:
-    samples, plan = data.samples.set_index("image"), data.plan
+def data_checks(data: Dataset, page: PageWriter) -> None:
+    samples, summary = data.samples.set_index("image"), data.summary
     balance = [
-        (task, name, len(rows), rows["patient"].nunique(), rows["group"].nunique())
-        for task in plan["tasks"]
-        for name, rows in samples.groupby(f"task_{task}")
+        (task.name, name, len(rows), rows["patient"].nunique(), rows["group"].nunique())
+        for task in summary.tasks
+        for name, rows in samples.groupby(task.column)
     ]
-    folio.table(
-        "balance", pd.DataFrame(balance, columns=["task", "class", "images", "patients", "groups"]), "Class balance."
-    )
+    columns = ["task", "class", "images", "patients", "groups"]
+    page.table("balance", pd.DataFrame(balance, columns=columns), "Class balance.")
+
     pairs = [
         (one, other, *samples["patient"][[one, other]], *samples["label"][[one, other]])
-        for one, other in plan["copies"]
+        for one, other in summary.copies
     ]
     copies = pd.DataFrame(pairs, columns=["image", "copy", "patient", "copy's patient", "label", "copy's label"])
     counts = {
@@ -27,10 +27,10 @@ def data_checks(data: Dataset, folio: Folio) -> None:
         "of those, with conflicting labels": (copies["label"] != copies["copy's label"]).sum(),
         "groups that join several patients": (samples.groupby("group")["patient"].nunique() > 1).sum(),
         "groups with more than one label": (samples.groupby("group")["label"].nunique() > 1).sum(),
-        "images left out as unreadable": len(plan["excluded"]),
+        "images left out as unreadable": len(summary.excluded),
     }
-    folio.table("checks", pd.DataFrame(counts.items(), columns=["check", "count"]), "Copies and conflicts.")
-    if len(copies) and not folio.anonymous:
-        folio.table("copies", copies, "Copies of a picture. Their patients are kept in one group.", folded=True)
-    if plan["excluded"] and not folio.anonymous:
-        folio.table("excluded", pd.DataFrame({"image and reason": plan["excluded"]}), "Images left out as unreadable.")
+    page.table("checks", pd.DataFrame(counts.items(), columns=["check", "count"]), "Copies and conflicts.")
+    if len(copies) and not page.anonymous:
+        page.table("copies", copies, "Copies of a picture. Their patients are kept in one group.", folded=True)
+    if summary.excluded and not page.anonymous:
+        page.table("excluded", pd.DataFrame({"image and reason": summary.excluded}), "Images left out as unreadable.")

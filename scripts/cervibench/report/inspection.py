@@ -1,72 +1,82 @@
 """One image through every stage, with its histograms and its predictions."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
+from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
 from cervibench.errors import InputError
 from cervibench.evaluate.dice import dice
-from cervibench.evaluate.scoring import all_scores
+from cervibench.evaluate.predictions import ResultKey, Results
+from cervibench.figures import charts
 from cervibench.images import to_gray
-from cervibench.report import charts
-from cervibench.stages.runner import arrays_path
+from cervibench.specs import EXPERT, LEAK_FREE, ORIGINAL, Method, Stage
 from cervibench.store import read_arrays
 
 COLUMNS = 6
-HISTOGRAMS = ("lbp", "oc_lbp", "cs_ltp", "ics_ts", "ccr", "eltp")
 
 
-def inspect(data: Dataset, image: str, settings: Mapping[str, Any], out: Path) -> None:
-    found = data.samples[data.samples["image"] == image]
-    if found.empty:
-        raise InputError(f"{data.name} has no image called {image}; the ids are in {data.root}/samples.csv")
-    steps = ["original", "expert", *(step for spec in settings["stages"] for step in spec["pictures"])]
-    steps = [step for step in steps if data.path(step, image).exists()]
-    histograms = {"grey levels": np.bincount(to_gray(data.picture("original", image)).ravel(), minlength=256)}
-    for spec in settings["stages"]:
-        if spec["name"] in ("spectra", "ridgelet"):
-            histograms |= {k: v for k, v in read_arrays(arrays_path(data.root, spec, image)).items() if k in HISTOGRAMS}
-    predictions = _predictions(data, found.index[0], settings["methods"])
+def inspect(data: Dataset, image: str, stages: Sequence[Stage], methods: Sequence[Method], results: Results) -> Figure:
+    found = list(data.samples[data.samples["image"] == image].itertuples())
+    if not found:
+        sheet = data.folder.file(data.folder.paths.sheet)
+        raise InputError(f"{data.name} has no image called {image}; the ids are in {sheet}")
+    sample = found[0]
 
-    heights = [1.9 * -(-len(steps) // COLUMNS), 1.5, 0.6 + 0.16 * max(map(len, predictions.values()), default=0)]
+    stages = [stage for stage in stages if stage.annotation != "boxes" or len(sample.boxes)]
+    steps = [ORIGINAL, EXPERT] if sample.masked else [ORIGINAL]
+    steps += [step for stage in stages for step in stage.pictures]
+    headline = [method for method in methods if method.headline]
+    scores = _scores(data, sample.Index, headline, results)
+
+    rows = ceil(len(steps) / COLUMNS)
+    heights = [1.9 * rows, 1.5, 0.6 + 0.16 * max(map(len, scores.values()), default=0)]
     figure = Figure((14, sum(heights) + 0.6), layout="constrained")
     top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=heights).flat
     for number, step in enumerate(steps, 1):
-        charts.show(top.add_subplot(-(-len(steps) // COLUMNS), COLUMNS, number), data.picture(step, image), step)
+        charts.show(top.add_subplot(rows, COLUMNS, number), data.picture(step, image), step)
+    _draw_histograms(middle, _histograms(data, image, stages))
+    for number, (title, bars) in enumerate(scores.items(), 1):
+        bottom.add_subplot(1, len(scores), number, title=title, xlim=(0, 1)).barh(list(bars), list(bars.values()))
+
+    notes = sorted({method.note for method in headline if method.note})
+    marks = "; ".join([*data.summary.marks, *notes])
+    figure.suptitle(f"{data.name}: {image}, labelled {sample.label}, in group {sample.group}\n{marks}")
+    return figure
+
+
+def _histograms(data: Dataset, image: str, stages: Sequence[Stage]) -> dict[str, Array]:
+    histograms = {"grey levels": np.bincount(to_gray(data.picture(ORIGINAL, image)).ravel(), minlength=256)}
+    for stage in stages:
+        if stage.histograms:
+            values = read_arrays(data.folder.features(stage.name, image))
+            histograms |= {name: values[name] for name in stage.histograms}
+    return histograms
+
+
+def _draw_histograms(part: Any, histograms: Mapping[str, Array]) -> None:
     for number, (name, values) in enumerate(histograms.items(), 1):
-        middle.add_subplot(1, len(histograms), number, title=name, yticks=[]).stairs(
-            values, fill=True, linewidth=0.6, edgecolor=charts.COLOURS[0]
-        )
-    for number, (title, scores) in enumerate(predictions.items(), 1):
-        bottom.add_subplot(1, len(predictions), number, title=title, xlim=(0, 1)).barh(
-            list(scores), list(scores.values())
-        )
-    notes = {method["note"] for method in settings["methods"] if method["headline"]}
-    marks = "; ".join([*data.plan["marks"], *sorted(filter(None, notes))])
-    figure.suptitle(
-        f"{data.name}: {image}, labelled {found['label'].item()}, in group {found['group'].item()}\n{marks}"
-    )
-    figure.savefig(out, dpi=110)
+        axes = part.add_subplot(1, len(histograms), number, title=name, yticks=[])
+        axes.stairs(values, fill=True, linewidth=0.6, edgecolor=charts.COLOURS[0])
 
 
-def _predictions(data: Dataset, position: int, methods: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
-    """Per task, each headline method's leak_free score for the true class, or its Dice, as a mean over repeats."""
-    results, found = all_scores(data, methods), {}
-    for name, task in data.plan["tasks"].items():
-        samples = data.task(name)
-        if position in samples.index:
-            row, truth = samples.index.get_loc(position), samples["truth"][position]
-            own = {
-                m["name"]: results[f"{name}/leak_free/{m['name']}"][:, row]
-                for m in methods
-                if m["headline"] and name in m["runs"]
-            }
-            title = f"{name}, leak_free\n" + ("Dice" if task["segments"] else f"score for {task['classes'][truth]}")
-            found[title] = {
-                key: (dice(rows) if task["segments"] else rows[:, truth]).mean() for key, rows in own.items()
-            }
+def _scores(data: Dataset, position: int, methods: Sequence[Method], results: Results) -> dict[str, dict[str, float]]:
+    """Per task, each method's leak_free score for the true class, or its Dice, as a mean over the repeats."""
+    found = {}
+    for task in data.summary.tasks:
+        samples = data.samples_of(task)
+        if position not in samples.index:
+            continue
+        truth, bars = samples["truth"][position], {}
+        for method in methods:
+            if method.protocols(task.name):
+                predictions = results[ResultKey(task.name, LEAK_FREE, method.name)]
+                scores = predictions.scores[predictions.rows == position]
+                bars[method.name] = (dice(scores) if task.segments else scores[:, truth]).mean()
+        measure = "Dice" if task.segments else f"score for {task.classes[truth]}"
+        found[f"{task.name}, leak_free\n{measure}"] = bars
     return found

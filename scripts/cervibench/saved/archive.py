@@ -1,67 +1,107 @@
-"""The file format: a zip of model.json, the estimator in skops's format, and any reference picture. No pickle."""
+"""The file format: a zip of model.json, the estimator in skops's format, and a few pictures. No pickle."""
 
+import io
 import json
 import re
 import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
 
+import numpy as np
 import skops.io
+from pydantic import TypeAdapter
 from sklearn.base import BaseEstimator
 
+from cervibench.atomic import replacing
 from cervibench.errors import InputError
-from cervibench.plan.stages import chain
-from cervibench.store import replacing
+from cervibench.loading import load
+from cervibench.saved import format_1
+from cervibench.saved.model import Description, SavedModel
+from cervibench.specs import Picture, Stage
+from cervibench.stages.sample import Outcome
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TRUSTED = {"sklearn.neighbors._kd_tree.KDTree", "sklearn.metrics._dist_metrics.EuclideanDistance64"}
 PLAIN_NAME = re.compile(r"\w[\w.+-]*")
+UNREADABLE = (OSError, ValueError, KeyError, TypeError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
 
-class Saved(NamedTuple):
-    about: dict[str, Any]
-    estimator: Any
-    pictures: dict[str, bytes]  # PNG files that the stages need, by image id
-
-
-def write_model(path: Path, saved: Saved) -> None:
+def write_model(path: str | Path, saved: SavedModel) -> None:
+    expected = io.BytesIO()
+    np.savez(expected, allow_pickle=False, **saved.expected)
     with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        archive.writestr("model.json", json.dumps({"format_version": FORMAT_VERSION, **saved.about}, indent=1))
+        archive.writestr("model.json", json.dumps({"format_version": FORMAT_VERSION, **asdict(saved.about)}, indent=1))
         archive.writestr("estimator.skops", skops.io.dumps(saved.estimator))
-        for image, content in saved.pictures.items():
-            archive.writestr(f"pictures/{image}.png", content)
+        archive.writestr("expected.npz", expected.getvalue())
+        for stage, content in saved.templates.items():
+            archive.writestr(f"templates/{stage}.png", content)
+        for number, content in enumerate(saved.probes):
+            archive.writestr(f"probes/{number}.png", content)
 
 
-def read_model(path: Path, trust: bool = False) -> Saved:
+def read_model(path: Path, trust: bool = False) -> SavedModel:
     """Without `trust`, a model that names any code but this library's and scikit-learn's is refused."""
     try:
         with zipfile.ZipFile(path) as archive:
-            about = json.loads(archive.read("model.json"))
-            if about["format_version"] > FORMAT_VERSION:
-                raise ValueError(f"its format version is {about['format_version']}, and needs a later release")
-            stored = archive.read("estimator.skops")
-            pictures = {
-                Path(name).stem: archive.read(name) for name in archive.namelist() if name.startswith("pictures/")
-            }
-        specs = chain(about["stages"]).values()
-        names = [name for spec in specs for name in (spec["name"], spec["module"], *spec["pictures"])]
-        names += [part.replace("{}", "x") for file in about["method"]["files"] for part in file.split("/")]
-        if not all(map(PLAIN_NAME.fullmatch, names)):
-            raise ValueError("a stage's name is not a plain name")
-        types = skops.io.get_untrusted_types(data=stored)
-    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+            members = {name: archive.read(name) for name in archive.namelist()}
+        stored = json.loads(members["model.json"])
+        version = stored.pop("format_version")
+        if version > FORMAT_VERSION:
+            raise ValueError(f"its format version is {version}, and needs a later release")
+
+        if version == 1:
+            about, templates = format_1.description(stored), format_1.templates(stored, members)
+        else:
+            about, templates = TypeAdapter(Description).validate_python(stored), _folder(members, "templates")
+        expected = dict(np.load(io.BytesIO(members["expected.npz"]))) if version > 1 else {}
+        _check_names(about, list(templates))
+        types = skops.io.get_untrusted_types(data=members["estimator.skops"])
+    except UNREADABLE as error:
         raise InputError(f"{path}: cannot be read as a saved model ({error})") from error
-    foreign = [name for name in types if not _is_ours(name)]
-    foreign += [spec["settings"]["function"] for spec in specs if spec["module"] == "own_features"]
+
+    foreign = [name for name in types if not _is_our_estimator(name)]
+    foreign += [stage.function.name for stage in about.stages if not _is_our_stage(stage)]
     if foreign and not trust:
-        raise InputError(
-            f"{path} names code that is not cervibench's: {', '.join(foreign)}. If you trust it, add --trust."
-        )
-    return Saved(about, skops.io.loads(stored, trusted=types), pictures)
+        names = ", ".join(foreign)
+        raise InputError(f"{path} names code that is not cervibench's: {names}. If you trust it, add --trust.")
+
+    if foreign and about.method.estimator:
+        with suppress(InputError):  # its module may also be found without its file
+            load(about.method.estimator.constructor.name)
+    try:
+        estimator = skops.io.loads(members["estimator.skops"], trusted=types)
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"{path} needs code that cannot be found from this folder ({error})") from error
+    if version == 1:
+        format_1.update_estimator(estimator)
+
+    probes = tuple(_folder(members, "probes").values())
+    return SavedModel(about=about, estimator=estimator, templates=templates, probes=probes, expected=expected)
 
 
-def _is_ours(name: str) -> bool:
+def _folder(members: dict[str, bytes], folder: str) -> dict[str, bytes]:
+    return {Path(name).stem: content for name, content in members.items() if name.startswith(f"{folder}/")}
+
+
+def _check_names(about: Description, templates: list[str]) -> None:
+    """They become parts of paths."""
+    names = [*templates, *about.method.stages, about.method.outlined_by or "none"]
+    names += [name for stage in about.stages for name in (stage.name, *stage.pictures)]
+    names += [part.step for part in about.method.arrays if isinstance(part, Picture)]
+    if not all(map(PLAIN_NAME.fullmatch, names)):
+        raise ValueError("a stage's name is not a plain name")
+
+
+def _is_our_stage(stage: Stage) -> bool:
+    if stage.own or not re.fullmatch(r"cervibench(\.\w+)+(?<!\.py):\w+", stage.function.name):
+        return False
+    return getattr(load(stage.function.name), "__annotations__", {}).get("return") is Outcome
+
+
+def _is_our_estimator(name: str) -> bool:
     module, _, member = name.rpartition(".")
     if not module.startswith("cervibench.models."):
         return name in TRUSTED

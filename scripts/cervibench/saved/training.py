@@ -1,22 +1,42 @@
-"""Fitting a method on all of a task's data and saving it."""
+"""Fitting a method on all of a task's data, for saving."""
 
-import shutil
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+
+import numpy as np
 
 from cervibench.datasets.dataset import Dataset
-from cervibench.evaluate.fitting import Problem
-from cervibench.plan.stages import chain
-from cervibench.saved.archive import Saved, write_model
+from cervibench.evaluate.examples import examples_of
+from cervibench.evaluate.fitting import Fitter
+from cervibench.saved.model import Description, Origin, SavedModel
+from cervibench.saved.probes import with_probes
+from cervibench.specs import ORIGINAL, Method, Stage, Task, Weights
 
 
-def train_and_save(data: Dataset, settings: Mapping[str, Any], out: Path) -> None:
-    task, checkpoints = settings["task"], out.with_suffix(".checkpoints")
-    estimator = Problem(data, task, settings["method"], settings["seed"], checkpoints).fit(slice(None))
-    about = {key: settings[key] for key in ("task", "method", "stages", "longest_side", "seed")}
-    about |= {key: data.plan["tasks"][task][key] for key in ("classes", "screening")}
-    about["trained_on"] = {"dataset": data.name, **{key: data.plan[key] for key in ("modality", "digest", "marks")}}
-    reference = [data.plan["reference"]["image"]] if "registered" in chain(settings["stages"]) else []
-    write_model(out, Saved(about, estimator, {image: data.path("original", image).read_bytes() for image in reference}))
-    shutil.rmtree(checkpoints, ignore_errors=True)
+def train(
+    data: Dataset,
+    task: Task,
+    method: Method,
+    fitter: Fitter,
+    *,
+    stages: Sequence[Stage],
+    weights: Sequence[Weights],
+    longest_side: int,
+) -> SavedModel:
+    examples = examples_of(data, task, method)
+    estimator = fitter.fit(method, examples, np.arange(len(examples.rows)), examples.groups)
+
+    summary = data.summary
+    about = Description(
+        task=task.name,
+        classes=task.classes,
+        screening=task.screening,
+        method=method,
+        stages=tuple(stages),
+        weights=tuple(weights),
+        longest_side=longest_side,
+        seed=fitter.seed,
+        trained_on=Origin(dataset=data.name, modality=summary.modality, digest=summary.digest, marks=summary.marks),
+    )
+    used = [template for template in summary.templates if template.stage in [stage.name for stage in stages]]
+    templates = {template.stage: data.folder.picture(ORIGINAL, template.image).read_bytes() for template in used}
+    return with_probes(SavedModel(about=about, estimator=estimator, templates=templates))

@@ -6,7 +6,8 @@ import numpy as np
 from cervibench.arrays import Array
 
 REGION, CYTOPLASM = 255, 128  # the values in an expert mask
-FOUND, EXPERT = (240, 228, 66), (0, 114, 255)  # yellow and blue, which colour-blind readers can tell apart
+# Yellow and blue, which colour-blind readers can tell apart.
+FOUND_COLOUR, EXPERT_COLOUR = (240, 228, 66), (0, 114, 255)
 
 
 def measure(mask: Array) -> dict[str, float]:
@@ -24,7 +25,7 @@ def pixel_counts(truth: Array, found: Array) -> tuple[int, int, int, int]:
     return truth.size - expected - marked + hits, marked - hits, expected - hits, hits
 
 
-def overlay(rgb: Array, mask: Array, colour: tuple[int, int, int] = FOUND) -> Array:
+def overlay(rgb: Array, mask: Array, colour: tuple[int, int, int] = FOUND_COLOUR) -> Array:
     """The picture with the mask's Sobel outline drawn on it."""
     across, down = cv2.spatialGradient(mask.astype(np.uint8), borderType=cv2.BORDER_REPLICATE)
     drawn = rgb.copy()

@@ -1,1 +1,1 @@
-"""Per-image stages: one module each, so that editing one rebuilds only its own files."""
+"""Running a function on each image, with a file per image as its cache."""

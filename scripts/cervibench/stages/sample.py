@@ -1,28 +1,31 @@
-"""What a stage is given and what it gives back."""
+"""What a stage's function is given and what it gives back."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from cervibench.arrays import Array
+from cervibench.datasets.summary import ImageFacts
 from cervibench.images import to_gray
+from cervibench.segment.regions import measure, overlay
+from cervibench.specs import ORIGINAL
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sample:
-    """One image: its row of the samples table, its data set's folder, and its picture after any earlier step."""
+    facts: ImageFacts
+    picture: Callable[[str], Array]  # after any step that the stage `needs`
+    template: Callable[[], Array]  # the picture of the stage's `template`
+    embed: Callable[[Array], dict[str, Array]]  # the outputs of the stage's `backbone`
 
-    row: Mapping[str, Any]
-    root: Path
-    picture: Callable[[str], Array]
-
-    def gray(self, step: str = "original") -> Array:
+    def gray(self, step: str = ORIGINAL) -> Array:
         picture = self.picture(step)
         return to_gray(picture) if picture.ndim == 3 else picture
 
 
-@dataclass
+@dataclass(frozen=True)
 class Outcome:
     """Named numbers or vectors for the stage's table, and a picture per step.
 
@@ -31,3 +34,9 @@ class Outcome:
 
     values: Mapping[str, Any] = field(default_factory=dict)
     pictures: Mapping[str, Array] = field(default_factory=dict)
+
+
+def segmented(sample: Sample, step: str, mask: Array) -> Outcome:
+    """A segmentation's measurements, with its mask and its overlay."""
+    pictures = {step: mask * np.uint8(255), f"{step}_overlay": overlay(sample.picture(ORIGINAL), mask)}
+    return Outcome({name: float(value) for name, value in measure(mask).items()}, pictures)

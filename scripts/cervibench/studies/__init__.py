@@ -1,1 +1,1 @@
-"""The five papers. Each has its `methods`, its own `protocol` and its `outputs`."""
+"""The papers, a folder each. Start at a folder's `study.py`, which lists the paper's steps in the paper's order."""

@@ -7,15 +7,16 @@ import numpy as np
 
 from cervibench.arrays import Array
 from cervibench.models.base import Classifier
+from cervibench.models.memo import Memo, Remembers
 from cervibench.models.reference.fusion import Fusion
 from cervibench.models.reference.measures import Blocks, measure
-from cervibench.models.reference.scene import keys
+from cervibench.models.reference.scene import scenes
 from cervibench.models.reference.segmenter import ReferenceSegmenter
 
 MOST_ROWS = 3000
 
 
-class ReferenceClassifier(Classifier):
+class ReferenceClassifier(Remembers, Classifier):
     """Segment, measure, and fuse the `parts`: shape, texture and embedding. No annotation is used at test time.
 
     Each training image is measured on the mask of the half of the segmenter that has not seen it. A new image is
@@ -38,32 +39,38 @@ class ReferenceClassifier(Classifier):
         self.random_state = random_state
 
     def fit(self, X: Array, y: Array, groups: Array, grades: Array, masks: Array) -> Self:
-        """`grades` are labels at least as fine as `y`; `masks` holds each expert mask's path, or "" for none."""
-        masked, self.segmenter_ = masks != "", None
+        """`grades` are labels at least as fine as `y`; `masks` holds each image's expert mask, or None."""
+        memo = self.memo or Memo()
+        masked = np.array([mask is not None for mask in masks])
+        self.segmenter_ = None
         if self.segmenting and masked.any():
             segmenter = ReferenceSegmenter(self.modality, self.steps, random_state=self.random_state)
+            segmenter.memo = self.memo
             self.segmenter_ = segmenter.fit(X[masked], masks[masked], groups[masked])
+
         stride = -(-len(y) // MOST_ROWS)
         kept = np.concatenate([np.flatnonzero(y == label)[::stride] for label in np.unique(y)])
         unseen = self.segmenter_.unseen_by(groups[kept]) if self.segmenter_ else np.zeros(len(kept), int)
         rows = [kept[unseen == half] for half in (0, 1)]
-        measured = [
-            blocks for half in (0, 1) for blocks in measure(self.segmenter_, half, self.modality, keys(X[rows[half]]))
-        ]
+        measured = []
+        for half in (0, 1):
+            measured += measure(scenes(X[rows[half]]), self.segmenter_, half, self.modality, memo)
+
         order = np.concatenate(rows)
         self.fusion_ = Fusion().fit(self._stacked(measured), y[order], groups[order], grades[order])
         self.classes_ = self.fusion_.classes_
         return self
 
     def predict_proba(self, X: Array) -> Array:
-        measured = (
-            measure(self.segmenter_, half, self.modality, keys(X)) for half in range(2 if self.segmenter_ else 1)
-        )
-        return np.mean([self.fusion_.predict_proba(self._stacked(blocks)) for blocks in measured], axis=0)
+        scores = []
+        for half in range(2 if self.segmenter_ else 1):
+            measured = measure(scenes(X), self.segmenter_, half, self.modality, self.memo or Memo())
+            scores.append(self.fusion_.predict_proba(self._stacked(measured)))
+        return np.mean(scores, axis=0)
 
-    def flag(self, X: Array) -> Array:
-        """Whether the last class's probability reaches the threshold that had 95% sensitivity in training."""
-        return self.predict_proba(X)[:, -1] >= self.fusion_.threshold_
+    def flag(self, scores: Array) -> Array:
+        """Whether the last class's score reaches the threshold that had 95% sensitivity in training."""
+        return scores[:, -1] >= self.fusion_.threshold_
 
     def segment(self, X: Array) -> Iterator[Array]:
         return self.segmenter_.segment(X) if self.segmenter_ else iter(())

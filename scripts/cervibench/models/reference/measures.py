@@ -7,24 +7,28 @@ import numpy as np
 from cervibench.arrays import Array
 from cervibench.features.regional import cell_shape, chromatin, lesion_extent, whiteness
 from cervibench.images import resize
-from cervibench.models.reference.scene import Key, Scene, scene
+from cervibench.models.memo import Memo
+from cervibench.models.reference.scene import Scene
 from cervibench.models.reference.segmenter import Found, ReferenceSegmenter
 
 Blocks = dict[str, Array]
-REMEMBERED = 120_000  # images; tasks and ablations share their segmenters, so most are asked for several times
-_known: dict[tuple[str, int, Key], Blocks] = {}
 
 
-def measure(segmenter: ReferenceSegmenter | None, half: int, modality: str, images: Sequence[Key]) -> list[Blocks]:
-    """Each image's blocks, from the masks of one half of the segmenter. Without one, the region is all of it."""
-    name = segmenter.name_ if segmenter else modality
-    if len(_known) > REMEMBERED:
-        _known.clear()
-    new = [key for key in images if (name, half, key) not in _known]
-    masks = segmenter.find(new, [half]) if segmenter else (_everything(scene(key)) for key in new)
-    for key, found in zip(new, masks):
-        _known[name, half, key] = _blocks(scene(key), found, modality)
-    return [_known[name, half, key] for key in images]
+def measure(
+    images: Sequence[Scene], segmenter: ReferenceSegmenter | None, half: int, modality: str, memo: Memo
+) -> list[Blocks]:
+    """Each image's blocks, from the masks of one half of the segmenter. Without one, the region is all of it.
+
+    Tasks and ablations share their segmenters, so most are asked for several times.
+    """
+    known = memo.per_image()
+    keys = [(segmenter.number_ if segmenter else None, half, memo.identity(image)) for image in images]
+    new = {key: image for key, image in zip(keys, images) if key not in known}
+
+    masks = segmenter.find(list(new.values()), [half]) if segmenter else map(_everything, new.values())
+    for (key, image), found in zip(new.items(), masks):
+        known[key] = _blocks(image, found, modality)
+    return [known[key] for key in keys]
 
 
 def _everything(image: Scene) -> Found:

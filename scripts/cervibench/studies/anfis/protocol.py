@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from cervibench.evaluate.predictions import Run
+from cervibench.evaluate.predictions import Predictions
+from cervibench.studies.anfis.study import Anfis
 from cervibench.studies.published_run import Setup
 
 
-def run(setup: Setup) -> dict[str, Run]:
-    rows = np.concatenate(setup.draw(setup.settings["images"]))
-    return {"anfis": setup.predict("anfis", [(0, 0, rows, rows)])}
+def run(setup: Setup[Anfis]) -> dict[str, Predictions]:
+    rows = np.concatenate(setup.draw(setup.settings.images))
+    return {"anfis": setup.predict("anfis", [setup.split(train=rows, test=rows)])}

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from cervibench.evaluate.predictions import Run
-from cervibench.evaluate.splits import group_folds
+from cervibench.evaluate.predictions import Predictions
+from cervibench.evaluate.protocols import cross_validation
+from cervibench.models.splits import group_folds
 from cervibench.studies.published_run import Setup
-from cervibench.studies.ridgelet.methods import ABLATION
+from cervibench.studies.ridgelet.study import ABLATION, Ridgelet
 
 
-def run(setup: Setup) -> dict[str, Run]:
-    truth = setup.data.task(setup.task)["truth"].to_numpy()
-    fold = group_folds(truth, np.arange(len(truth)), 2, setup.seed)
-    splits = [(0, k, np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in (0, 1)]
-    return {name: setup.predict(name, splits) for name, _ in ABLATION.values()}
+def run(setup: Setup[Ridgelet]) -> dict[str, Predictions]:
+    images = np.arange(len(setup.truth))
+    folds = group_folds(setup.truth, images, 2, setup.fitter.seed)
+    splits = list(cross_validation(folds[None], images))
+    return {row.method: setup.predict(row.method, splits) for row in ABLATION}

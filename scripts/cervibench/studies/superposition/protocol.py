@@ -3,18 +3,17 @@
 The paper has one image per patient, so its folds keep patients apart. They are the first leak_free repeat.
 """
 
-from cervibench.evaluate.predictions import Run, as_run
-from cervibench.evaluate.scoring import all_scores
-from cervibench.plan.stages import MIXES
+from cervibench.evaluate.predictions import Predictions, ResultKey
+from cervibench.specs import LEAK_FREE
 from cervibench.studies.published_run import Setup
-from cervibench.studies.superposition.methods import INPUTS
+from cervibench.studies.superposition.study import BEST, INPUTS, MIXES, Superposition
 
 
-def run(setup: Setup) -> dict[str, Run]:
-    scores = all_scores(setup.data, [setup.methods[name] for name in INPUTS.values()])
-    runs = {
-        name: as_run(setup.data, setup.task, "leak_free", scores[f"{setup.task}/leak_free/{name}"][:1])
-        for name in INPUTS.values()
-    }
+def run(setup: Setup[Superposition]) -> dict[str, Predictions]:
+    runs = {}
+    for name in INPUTS.values():
+        repeated = setup.fits[ResultKey(setup.task.name, LEAK_FREE, name)]
+        runs[name] = repeated.where(repeated.repeat == 0)
+
     best = max((runs[INPUTS[mix]] for mix in MIXES), key=lambda mix: (mix.predicted == mix.truth).sum())
-    return runs | {"superposition_best": best}
+    return runs | {BEST: best}

@@ -1,0 +1,62 @@
+# A handcrafted feature set, or a user's.
+use rule preprocess as extract_features with:
+    wildcard_constraints:
+        stage=this_run.stage_names(lambda stage: stage.kind == "features"),
+
+
+rule embed:
+    """Take a frozen pretrained network's features of each image of a shard."""
+    input:
+        samples=ancient(paths.samples),
+        earlier_stages=inputs.earlier_stages,
+        weights=inputs.stage_weights,
+    output:
+        part=paths.shard,
+    log:
+        paths.logs + "/stages/{dataset}/{stage}/{shard}.log",
+    wildcard_constraints:
+        stage=this_run.stage_names(lambda stage: stage.kind == "embedding"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(3000),
+        runtime=growing(240),
+        gpu=declared.gpus,
+    params:
+        folder=declared.folder,
+        stage=declared.stage,
+        shard=declared.shard,
+        device=settings.device,
+    script:
+        "../scripts/embed.py"
+
+
+rule feature_table:
+    """Join a stage's shards into one table."""
+    input:
+        first_shard=inputs.first_shard,
+        other_shards=inputs.other_shards,
+    output:
+        table=paths.feature_table,
+    log:
+        paths.logs + "/tables/{dataset}/{stage}.log",
+    wildcard_constraints:
+        stage=this_run.stage_names(lambda stage: not stage.pictures),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30),
+    script:
+        "../scripts/gather_table.py"
+
+
+# A segmentation's measurements, or the motion that registration found.
+use rule feature_table as measurement_table with:
+    output:
+        table=paths.measurement_table,
+    wildcard_constraints:
+        stage=this_run.stage_names(lambda stage: stage.pictures),

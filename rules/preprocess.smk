@@ -1,0 +1,58 @@
+# A job runs one stage on one shard of the images. It leaves a file per image, and skips those that are current.
+# Of the samples table it depends only on its own `shard`, so a changed label computes nothing again.
+NAMED_STEPS = ("denoised", "ahe", "coefficients", "registered")
+
+
+rule preprocess:
+    """Draw a step's picture of each image, such as the squares and channel mixes of the superposition paper."""
+    input:
+        samples=ancient(paths.samples),
+        earlier_stages=inputs.earlier_stages,
+    output:
+        part=paths.shard,
+    log:
+        paths.logs + "/stages/{dataset}/{stage}/{shard}.log",
+    wildcard_constraints:
+        stage=this_run.stage_names(lambda stage: stage.kind == "preprocessing" and stage.name not in NAMED_STEPS),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(60),
+    params:
+        folder=declared.folder,
+        stage=declared.stage,
+        shard=declared.shard,
+    script:
+        "../scripts/run_stage.py"
+
+
+# Symlet-4 wavelet denoising (glcm).
+use rule preprocess as denoise with:
+    wildcard_constraints:
+        stage="denoised",
+
+
+# Associated histogram equalisation (ridgelet).
+use rule preprocess as ahe with:
+    wildcard_constraints:
+        stage="ahe",
+
+
+# The finite ridgelet transform (ridgelet).
+use rule preprocess as ridgelet_transform with:
+    wildcard_constraints:
+        stage="coefficients",
+
+
+# Registration to the data set's reference image by FFT (anfis).
+use rule preprocess as registration with:
+    wildcard_constraints:
+        stage="registered",
+
+
+# The papers' segmentations by threshold and morphology.
+use rule preprocess as segment with:
+    wildcard_constraints:
+        stage=this_run.stage_names(lambda stage: stage.kind == "segmentation"),

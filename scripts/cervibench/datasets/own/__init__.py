@@ -1,0 +1,1 @@
+"""The ways in for a user's own data."""

@@ -1,0 +1,87 @@
+"""How a data set is split. One set of folds serves all of its tasks and methods."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from cervibench.arrays import Array
+from cervibench.claims import Claims
+from cervibench.datasets.dataset import Dataset
+from cervibench.errors import InputError
+from cervibench.export import write_csv
+from cervibench.models.splits import group_folds
+from cervibench.specs import LEAK_FREE, Task
+
+DRAWS = 20
+Folds = Mapping[str, Array]  # by protocol: each sample's test fold, a row per repeat
+
+
+@dataclass(frozen=True)
+class Split:
+    """What a protocol yields. The test rows may belong to another data set than the training rows."""
+
+    repeat: int
+    fold: int
+    train: Array
+    test: Array
+    groups: Array  # of the training rows, for the choices that are made inside training
+
+
+def cross_validation(folds: Array, groups: Array) -> Iterator[Split]:
+    """From each row's test fold in each repeat."""
+    for repeat, assigned in enumerate(folds):
+        for fold in np.unique(assigned).tolist():
+            train = np.flatnonzero(assigned != fold)
+            yield Split(repeat, fold, train, np.flatnonzero(assigned == fold), groups[train])
+
+
+def draw_folds(data: Dataset, *, folds: int, repeats: int, comparison_repeats: int, seed: int) -> Folds:
+    tasks = data.summary.tasks
+    if all(task.segments for task in tasks):
+        raise InputError("\n  ".join([f"the data set {data.name} has no classes to learn:", *data.summary.skipped]))
+
+    strata = data.samples.groupby([task.column for task in tasks], dropna=False).ngroup().to_numpy()
+    assigned = {}
+    for protocol in data.summary.protocols:
+        truths = [data.samples_of(task)["truth"] for task in tasks if protocol.name in task.protocols]
+        if truths:
+            groups = pd.factorize(data.samples[protocol.kept_apart], sort=True)[0]
+            count = repeats if protocol.name == LEAK_FREE else comparison_repeats
+            draws = [_draw(strata, groups, truths, folds, [seed, repeat]) for repeat in range(count)]
+            assigned[protocol.name] = np.stack(draws)
+    return assigned
+
+
+def export_folds(data: Dataset, folds: Folds, claims: Claims) -> None:
+    for task in data.summary.tasks:
+        rows = data.samples_of(task)
+        for protocol in task.protocols:
+            repeated = [
+                rows[["image", "group"]].assign(repeat=repeat, fold=assigned[rows.index], truth=rows[task.column])
+                for repeat, assigned in enumerate(folds[protocol])
+            ]
+            path = exported_folds(data, task, protocol)
+            claims.add([path])
+            write_csv(path, pd.concat(repeated))
+
+
+def exported_folds(data: Dataset, task: Task, protocol: str) -> Path:
+    return data.folder.file(data.folder.paths.exported_folds, task=task.name, protocol=protocol)
+
+
+def _draw(strata: Array, groups: Array, truths: list[pd.Series], folds: int, seed: list[int]) -> Array:
+    """The first draw in which every class of every task reaches every fold; failing that, the nearest."""
+    best, reach = np.empty(0), 0
+    for draw in np.random.default_rng(seed).integers(1 << 31, size=DRAWS).tolist():
+        fold = group_folds(strata, groups, folds, draw)
+        least = min(pd.Series(fold[truth.index]).groupby(truth.to_numpy()).nunique().min() for truth in truths)
+        if least > reach:
+            best, reach = fold, least
+        if reach == folds:
+            break
+    if reach < 2:
+        raise InputError("a class's groups cannot be spread over the folds; it needs more patients")
+    return best

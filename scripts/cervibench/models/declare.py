@@ -1,0 +1,43 @@
+"""The estimators that several methods share, declared without importing them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from cervibench.specs import Estimator, Method, Picture, call
+
+CLASSIFIERS = {
+    "logistic": "sklearn.linear_model:LogisticRegression",
+    "svm": "cervibench.models.svm:GaussianSVM",
+    "knn": "cervibench.models.nearest:Neighbours",
+}
+
+
+def classifier(kind: str, **settings: Any) -> Estimator:
+    """One of the general classifiers, on standardised features."""
+    if kind == "logistic":
+        settings["max_iter"] = 1000
+    return Estimator(call(CLASSIFIERS[kind], **settings), scale=True)
+
+
+def network(**settings: Any) -> Estimator:
+    return Estimator(call("cervibench.models.network:FeedForward", **settings), scale=True)
+
+
+def best_of(candidates: Iterable[Estimator], **settings: Any) -> Estimator:
+    return Estimator(call("cervibench.models.selection:BestOf", **settings), candidates=tuple(candidates))
+
+
+def stored_mask(name: str, family: str, stage: str) -> Method:
+    """The segmentation that a stage has drawn."""
+    return Method(
+        name=name,
+        family=family,
+        estimator=Estimator(call("cervibench.models.masks:StoredMask")),
+        arrays=(Picture(stage, stage),),
+        segments=True,
+        headline=True,
+    )
+
+
+def shortened(count: int, full: int, unit: str = "epochs") -> str:
+    return f"shortened training ({count:,} of {full:,} {unit})" if count < full else ""

@@ -1,0 +1,41 @@
+"""What the jobs before the report hand to it."""
+
+from dataclasses import dataclass
+
+from cervibench.figures.page import Page
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskResult:
+    """The best method without annotation, against the best control that has none either."""
+
+    task: str
+    metric: str
+    best: str
+    value: float
+    ci_low: float
+    ci_high: float
+    note: str
+    control: str
+    control_value: float
+    methods: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DatasetPage:
+    dataset: str
+    modality: str
+    images: int
+    groups: int
+    digest: str
+    remarks: tuple[str, ...]
+    tasks: tuple[TaskResult, ...]
+    page: Page
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyPage:
+    study: str
+    dataset: str
+    task: str
+    page: Page

@@ -1,0 +1,89 @@
+"""Applying a saved model to images, through the same stages as the pipeline's."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from cervibench.arrays import Array
+from cervibench.atomic import write_bytes
+from cervibench.backbones.network import FrozenNetwork
+from cervibench.datasets.ingest import ingest
+from cervibench.datasets.inputs import MethodInputs
+from cervibench.datasets.listing import Entry
+from cervibench.datasets.summary import ImageFacts
+from cervibench.errors import InputError, refuse
+from cervibench.models.build import class_scores
+from cervibench.paths import DatasetFolder, Paths
+from cervibench.saved.model import SavedModel
+from cervibench.specs import Stage
+from cervibench.stages.runner import Runner
+from cervibench.tables import write_values
+
+
+@contextmanager
+def applied(saved: SavedModel, entries: Sequence[Entry]) -> Iterator["Application"]:
+    """The intermediate files last as long as the block."""
+    with tempfile.TemporaryDirectory() as scratch:
+        yield Application(saved, entries, DatasetFolder(Paths(scratch), "new"))
+
+
+class Application:
+    def __init__(self, saved: SavedModel, entries: Sequence[Entry], folder: DatasetFolder) -> None:
+        self.saved, self.about, self._folder = saved, saved.about, folder
+        self._networks = {weights.backbone: FrozenNetwork(weights, "cpu") for weights in saved.about.weights}
+        self.images = [entry.image for entry in entries]
+
+        facts = self._ingest(entries)
+        tables = [self._run(stage, facts) for stage in self.about.stages]
+        self.inputs = MethodInputs(folder, tables)
+        self._X = self.inputs.of(self.about.method, self.images)
+
+    @cached_property
+    def scores(self) -> Array:
+        return class_scores(self.saved.estimator, self._X, len(self.about.classes))
+
+    def masks(self) -> Iterator[tuple[int, Array]]:
+        """(position, mask) from the estimator if it segments, or else from a stage."""
+        if hasattr(self.saved.estimator, "segment"):
+            yield from enumerate(self.saved.estimator.segment(self._X))
+            return
+        for stage in self.about.stages:
+            for position, image in enumerate(self.images):
+                if self._outlines(stage, position):
+                    yield position, self.inputs.picture(stage.pictures[0], image) > 0
+
+    def _outlines(self, stage: Stage, position: int) -> bool:
+        if stage.outlines == "positive images" and self.about.screening:
+            return self.scores[position].argmax() == 1
+        return stage.outlines != "nothing"
+
+    def _ingest(self, entries: Sequence[Entry]) -> list[ImageFacts]:
+        method, facts, problems = self.about.method, [], []
+        for entry in entries:
+            try:
+                facts.append(ingest(entry, self._folder, self.about.longest_side).facts)
+            except InputError as error:
+                problems.append(str(error))
+                continue
+            if method.needs_boxes and not facts[-1].boxes:
+                problems.append(f"{entry.path}: this method needs an expert's box; give a sheet with boxes or masks")
+        refuse(problems)
+
+        if method.needs_annotation and not any(found.boxes for found in facts):
+            raise InputError("this method needs an expert's annotation; give a sheet with boxes or masks")
+        return facts
+
+    def _run(self, stage: Stage, facts: list[ImageFacts]) -> Path:
+        template = self._folder.picture("template", stage.name) if stage.template else None
+        if template:
+            write_bytes(template, self.saved.templates[stage.name])
+        embed = self._networks[stage.backbone].embed if stage.backbone else None
+        runner = Runner(stage, self._folder, template=template, embed=embed)
+        if not all(map(runner.applies_to, facts)):
+            raise InputError(f"the stage {stage.name} needs an expert's box; give a sheet with boxes or masks")
+
+        table = self._folder.file(self._folder.paths.table(stage), stage=stage.name)
+        write_values(table, [runner.table_part(facts)])
+        return table

@@ -1,0 +1,53 @@
+"""What a saved model holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from cervibench.arrays import Array
+from cervibench.code_version import CodeVersion, code_version
+from cervibench.specs import Method, Modality, Stage, Weights
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    dataset: str
+    modality: Modality
+    digest: str
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """The file model.json, without its format version."""
+
+    task: str
+    classes: tuple[str, ...]
+    screening: bool
+    method: Method
+    stages: tuple[Stage, ...]  # each after its needs
+    weights: tuple[Weights, ...]
+    longest_side: int
+    seed: int
+    trained_on: Origin
+    code: CodeVersion | None = None  # of `code_names`, when it was saved
+    own_code: str | None = None  # the same for the user's functions alone, without their libraries
+
+    def code_names(self) -> list[str]:
+        estimators = self.method.estimator.classes if self.method.estimator else []
+        return ["cervibench.saved.application", *estimators, *(stage.function.name for stage in self.stages)]
+
+    def own_functions(self) -> list[str]:
+        return [stage.function.name for stage in self.stages if stage.own]
+
+    def own_code_now(self) -> str:
+        return code_version(*self.own_functions()).source
+
+
+@dataclass(frozen=True, kw_only=True)
+class SavedModel:
+    about: Description
+    estimator: Any
+    templates: Mapping[str, bytes]  # PNG files, by stage
+    probes: tuple[bytes, ...] = ()  # generated PNG files
+    expected: Mapping[str, Array] = field(default_factory=dict)  # what the model made of those when it was saved

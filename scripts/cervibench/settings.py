@@ -1,0 +1,145 @@
+"""The settings that belong to no study or public data set. config/config.yaml holds the defaults."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from cervibench.specs import Device, Modality
+
+Count = Annotated[int, Field(ge=1)]
+Several = Annotated[int, Field(ge=2)]
+Length = Annotated[int, Field(ge=3)]
+Side = Annotated[int, Field(ge=32)]
+Amount = Annotated[float, Field(gt=0)]
+Byte = Annotated[int, Field(ge=0, le=255)]
+Levels = Annotated[int, Field(ge=2, le=256)]
+Angle = Literal[0, 45, 90, 135]
+Text = Annotated[str, Field(min_length=1)]
+Name = Annotated[str, Field(pattern="^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+CodeName = Annotated[str, Field(pattern="^.+:[A-Za-z_][A-Za-z0-9_]*$")]
+
+# Marks a setting that can hold a path or an image's name, and so is left out of an anonymous report.
+IDENTIFYING = "identifying"
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
+
+
+class OwnData(Section):
+    samples: Text | None = None
+    folder: Text | None = None
+    iarc: Text | None = None
+    patient_pattern: Text | None = None
+    coco: Text | None = None
+    modality: Modality | None = None
+    positive: Annotated[tuple[str | int, ...], Field(min_length=1)] | None = None
+    note: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_one_way_in(self) -> Self:
+        if sum(way is not None for way in (self.samples, self.folder, self.iarc)) != 1:
+            raise ValueError("give exactly one of samples, folder, iarc")
+        if not self.iarc and not self.modality:
+            raise ValueError("give its modality: colposcopy or cytology")
+        if self.patient_pattern and not self.folder:
+            raise ValueError("patient_pattern needs folder")
+        return self
+
+
+class OwnFeatures(Section):
+    function: CodeName
+    settings: dict[str, Any] = {}
+
+
+class OwnMethod(Section):
+    features: Annotated[tuple[Name, ...], Field(min_length=1)] | None = None
+    estimator: CodeName | None = None
+    settings: dict[str, Any] = {}
+    scale: bool = True
+    predictions: Text | None = None
+    dataset: Name | None = None
+    task: Name | None = None
+    needs_annotation: bool = False
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.estimator) == bool(self.predictions):
+            raise ValueError("give exactly one of estimator, predictions")
+        if bool(self.estimator) != bool(self.features):
+            raise ValueError("estimator and features go together")
+        if self.predictions and not (self.dataset and self.task):
+            raise ValueError("predictions needs dataset and task")
+        return self
+
+
+class LongestSide(Section):
+    colposcopy: Side
+    cytology: Side
+
+    def of(self, modality: Modality) -> int:
+        return self.colposcopy if modality == "colposcopy" else self.cytology
+
+
+class Evaluation(Section):
+    folds: Several
+    repeats: Count
+    comparison_repeats: Count
+    inner_folds: Several
+    resamples: Annotated[int, Field(ge=100)]
+
+
+class Logistic(Section):
+    C: Amount
+
+
+class SVM(Section):
+    C: Amount
+    gamma: Amount | Literal["scale"]
+
+
+class KNN(Section):
+    n_neighbors: Count
+
+
+class Classifiers(Section):
+    logistic: Logistic
+    svm: SVM
+    knn: KNN
+
+
+class PhantomCounts(Section):
+    patients: Annotated[int, Field(ge=6)]
+    images_per_patient: Count
+
+
+class Settings(Section):
+    """`workflow.configuration` adds a section for each study, and the addresses of each public data set."""
+
+    use: Annotated[tuple[Name, ...], Field(min_length=1)] | None
+    studies: tuple[str, ...]
+    results_dir: Annotated[Text, IDENTIFYING]
+    local_data: Annotated[str | None, IDENTIFYING]
+    seed: Annotated[int, Field(ge=0, le=1_000_000_000)]
+    datasets: Annotated[dict[Name, OwnData], IDENTIFYING]
+    features: Annotated[dict[Name, OwnFeatures], IDENTIFYING]
+    methods: Annotated[dict[Name, OwnMethod], IDENTIFYING]
+    exclude_unreadable: bool
+    anonymous_report: bool
+    longest_side: LongestSide
+    evaluation: Evaluation
+    classifiers: Classifiers
+    backbones: Annotated[dict[Name, Text], IDENTIFYING]
+    device: Device
+    phantoms: PhantomCounts
+    sources: Annotated[Section, IDENTIFYING]
+
+
+def without_names(section: BaseModel) -> dict[str, Any]:
+    """The settings as plain data, less those that are identifying."""
+    shown = {}
+    for name, value in section.model_dump(mode="json").items():
+        if IDENTIFYING not in type(section).model_fields[name].metadata:
+            inner = getattr(section, name)
+            shown[name] = without_names(inner) if isinstance(inner, BaseModel) else value
+    return shown

@@ -1,0 +1,189 @@
+"""The frozen values that say what is to be computed. Rules pass them to scripts, and saved models store them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+Modality = Literal["colposcopy", "cytology"]
+Device = Literal["cpu", "cuda"]
+Role = Literal["paper", "control", "general", "reference", "ablation", "own"]
+
+# The two pictures that exist before any stage has run.
+ORIGINAL, EXPERT = "original", "expert"
+LEAK_FREE, RANDOM_SPLIT, AS_PUBLISHED = "leak_free", "random_split", "as_published"
+IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function or class, as "module:name" or "file.py:name", and its keyword arguments.
+
+    Code is named and not imported, so that planning a run loads no numerical library.
+    """
+
+    name: str
+    arguments: tuple[tuple[str, Any], ...] = ()
+
+    @property
+    def keywords(self) -> dict[str, Any]:
+        return dict(self.arguments)
+
+
+def call(name: str, /, **arguments: Any) -> Call:
+    return Call(name, tuple(arguments.items()))
+
+
+@dataclass(frozen=True)
+class Template:
+    """The one image of a data set that a stage compares all others with. Without an id, the lowest hash picks it."""
+
+    image: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """Work on one image at a time. A stage that leaves `pictures` is a preprocessing step; others are feature sets."""
+
+    name: str
+    function: Call  # from a `Sample` to an `Outcome`
+    own: bool = False  # the function is a user's, from an RGB array to numbers
+    needs: tuple[str, ...] = ()  # the stages whose pictures it reads
+    pictures: tuple[str, ...] = ()
+    annotation: Literal["unused", "optional", "boxes"] = "unused"  # "boxes": it skips images without any
+    backbone: str | None = None
+    template: Template | None = None
+    outlines: Literal["nothing", "every image", "positive images"] = "nothing"  # if its first picture is a mask
+    histograms: tuple[str, ...] = ()  # the values that are worth plotting
+
+    @property
+    def kind(self) -> Literal["preprocessing", "segmentation", "features", "embedding"]:
+        if self.backbone:
+            return "embedding"
+        if self.outlines != "nothing":
+            return "segmentation"
+        return "preprocessing" if self.pictures else "features"
+
+
+def with_needs(stages: Mapping[str, Stage], names: Iterable[str]) -> tuple[Stage, ...]:
+    """The named stages and all that they need, each after its needs."""
+    found: dict[str, Stage] = {}
+    for name in names:
+        found |= {need.name: need for need in with_needs(stages, stages[name].needs)}
+        found[name] = stages[name]
+    return tuple(found.values())
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Exactly which pretrained network stands behind a name of the setting `backbones`."""
+
+    backbone: str
+    model: str  # a name on the hub, or a folder
+    revision: str | None  # the hub's commit
+    checksum: str | None = None  # of its files
+    mean: tuple[float, ...] = IMAGENET_MEAN
+    std: tuple[float, ...] = IMAGENET_STD
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A scikit-learn class and its settings. With `scale`, its features are standardised on the training rows."""
+
+    constructor: Call
+    scale: bool = False
+    candidates: tuple["Estimator", ...] = ()  # built first, and passed on under this name
+
+    @property
+    def classes(self) -> list[str]:
+        return [self.constructor.name, *(name for candidate in self.candidates for name in candidate.classes)]
+
+
+@dataclass(frozen=True)
+class Features:
+    """The named values of a feature set, or all of them."""
+
+    stage: str
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Each image's picture after a step, and the stage that draws it."""
+
+    step: str
+    stage: str | None = None
+
+
+@dataclass(frozen=True)
+class Value:
+    """One of each image's arrays in a feature set, which may have any shape."""
+
+    name: str
+    stage: str
+
+
+class Trial(NamedTuple):
+    task: str
+    protocol: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method:
+    """An estimator and its input, which is a matrix of `features` or a column for each of `arrays`."""
+
+    name: str
+    family: str  # the methods of a family are fitted in one job
+    estimator: Estimator | None = None
+    predictions: str | None = None  # a file of predictions made elsewhere, in place of an estimator
+    features: tuple[Features, ...] = ()
+    arrays: tuple[Picture | Value, ...] = ()
+    outlined_by: str | None = None  # the stage whose mask `predict` draws
+    backbone: str | None = None  # the pretrained network that the estimator starts from
+    role: Role = "paper"
+    study: str | None = None
+    segments: bool = False
+    headline: bool = False  # takes part in the Friedman test
+    needs_annotation: bool = False  # an expert's, at test time
+    needs_boxes: bool = False  # on every image of the task
+    note: str = ""  # named wherever its figures appear
+    trials: tuple[Trial, ...] | None = None  # where it runs; None is every task that has what it needs
+
+    @property
+    def stages(self) -> tuple[str, ...]:
+        """The stages that make its input."""
+        sources = [part.stage for part in self.features] + [part.stage for part in self.arrays if part.stage]
+        return tuple(dict.fromkeys(sources))
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} †" if self.needs_annotation else self.name
+
+    def protocols(self, task: str) -> list[str]:
+        return [trial.protocol for trial in self.trials or () if trial.task == task]
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """Cross-validation that keeps each value of one column of the samples table on one side of every split."""
+
+    name: str
+    kept_apart: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    name: str
+    classes: tuple[str, ...]
+    protocols: tuple[str, ...]
+    segments: bool
+    screening: bool  # its classes are healthy and diseased, in that order
+    boxed: bool  # every image has an expert's boxes
+
+    @property
+    def column(self) -> str:
+        return task_column(self.name)
+
+
+def task_column(task: str) -> str:
+    """The column of the samples table with each image's class, or with nothing where it takes no part."""
+    return f"task_{task}"

@@ -1,8 +1,0 @@
-"""The grey picture after wavelet denoising."""
-
-from cervibench.preprocess.wavelet import denoise
-from cervibench.stages.sample import Outcome, Sample
-
-
-def compute(sample: Sample, wavelet: str, wavelet_levels: int) -> Outcome:
-    return Outcome(pictures={"denoised": denoise(sample.gray(), wavelet, wavelet_levels)})

@@ -1,0 +1,87 @@
+"""How a paper is declared."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from cervibench.datasets.summary import Summary
+from cervibench.settings import Section, Settings
+from cervibench.specs import Call, Method, Modality, Stage, Task
+
+Own = TypeVar("Own", bound=Section)  # a study's section of the settings
+
+
+@dataclass(frozen=True)
+class PaperData:
+    """The kind of source that the paper itself used, and its task there if that is not one of the usual."""
+
+    source: str
+    task: str | None = None
+
+
+class Placement(NamedTuple):
+    """The task on which a study runs, or the reason why there is none."""
+
+    task: Task | None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """The data sets on which a study runs, and the others, each with its reason."""
+
+    name: str
+    datasets: tuple[str, ...]
+    skipped: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Study(Generic[Own]):
+    """Beside it stand `protocol.run`, `outputs.write` and `audit.checks`, which only jobs import."""
+
+    name: str  # that of its folder, its section of the settings and its page in the docs
+    settings: type[Own]
+
+    modality: Modality
+    tasks: tuple[str, ...]  # it runs on the first of these that a data set has
+    needs: str  # what such a task takes, in words
+    needs_boxes: bool = False
+    paper_data: PaperData | None = None
+
+    stages: Callable[[Own, Settings, Modality], Iterable[Stage]]
+    feature_set: str  # the stage that the general classifiers are given too
+    methods: Callable[[Own, Settings, Task | None], Iterable[Method]]
+    reuses_fits: bool = False  # its own protocol takes the predictions on the shared folds, and fits nothing
+
+    def part(self, module: str, function: str) -> Call:
+        return Call(f"cervibench.studies.{self.name}.{module}:{function}")
+
+    def section(self, settings: Settings) -> Own:
+        return getattr(settings, self.name)
+
+    def is_own_data(self, summary: Summary) -> bool:
+        return self.paper_data is not None and self.paper_data.source == summary.source
+
+    def place(self, summary: Summary) -> Placement:
+        if summary.modality != self.modality:
+            return Placement(None, f"the paper's method is for {self.modality}, and the data set is {summary.modality}")
+
+        wanted = self.tasks
+        if self.paper_data and self.paper_data.task and self.is_own_data(summary):
+            wanted = (self.paper_data.task,)
+        usable = {task.name: task for task in summary.tasks if task.boxed or not self.needs_boxes}
+        for name in wanted:
+            if name in usable:
+                return Placement(usable[name])
+        return Placement(None, f"it needs {self.needs}, with as many patients in each class as there are folds")
+
+
+@cache
+def all_studies() -> dict[str, Study[Any]]:
+    """The `STUDY` of each folder beside this file."""
+    folders = [found.name for found in pkgutil.iter_modules([str(Path(__file__).parent)]) if found.ispkg]
+    return {name: importlib.import_module(f"cervibench.studies.{name}.study").STUDY for name in folders}

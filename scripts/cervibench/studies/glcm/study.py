@@ -1,0 +1,86 @@
+"""Denoise, find the nucleus, take the GLCM of the region about it, and give each feature alone to two classifiers."""
+
+from collections.abc import Iterator
+
+from cervibench.models.declare import best_of, classifier, stored_mask
+from cervibench.settings import Amount, Angle, Count, Levels, Section, Settings, Several, Text
+from cervibench.specs import Features, Method, Modality, Stage, Task, call
+from cervibench.studies.declaration import PaperData, Study
+
+HERE = __package__
+# In the order of the paper's Table 1.
+FEATURES = (
+    "cluster_prominence",
+    "cluster_shade",
+    "energy",
+    "entropy",
+    "correlation",
+    "contrast",
+    "homogeneity",
+    "maximum_probability",
+)
+NAMED_WINNER = "glcm_svm_cluster_shade"
+
+
+class Glcm(Section):
+    wavelet: Text
+    wavelet_levels: Count
+    radius: Count
+    region: Several
+    levels: Levels
+    angle: Angle
+    gamma: Amount
+    C: Amount
+    neighbours: Count
+    cells_per_class: Several
+    draws: Count
+
+
+def stages(own: Glcm, settings: Settings, modality: Modality) -> Iterator[Stage]:
+    yield Stage(
+        name="denoised",
+        function=call(f"{HERE}.denoising:denoised", wavelet=own.wavelet, wavelet_levels=own.wavelet_levels),
+        pictures=("denoised",),
+    )
+    yield Stage(
+        name="nucleus",
+        function=call(f"{HERE}.segmentation:nucleus", radius=own.radius),
+        needs=("denoised",),
+        pictures=("nucleus", "nucleus_overlay"),
+        outlines="every image",
+    )
+    yield Stage(
+        name="glcm",
+        function=call(f"{HERE}.features:texture", region=own.region, levels=own.levels, angle=own.angle),
+        needs=("denoised", "nucleus"),
+    )
+
+
+def methods(own: Glcm, settings: Settings, task: Task | None) -> Iterator[Method]:
+    classifiers = {
+        "svm": classifier("svm", C=own.C, gamma=own.gamma),
+        "knn": classifier("knn", n_neighbors=own.neighbours),
+    }
+    all_eight = (Features("glcm", FEATURES),)
+    for kind, estimator in classifiers.items():
+        for feature in FEATURES:
+            name, alone = f"glcm_{kind}_{feature}", (Features("glcm", (feature,)),)
+            yield Method(name=name, family="glcm", estimator=estimator, features=alone, headline=name == NAMED_WINNER)
+        yield Method(name=f"glcm_{kind}_all", family="glcm", estimator=estimator, features=all_eight)
+
+    best = best_of(classifiers.values(), blocks=len(FEATURES), folds=settings.evaluation.inner_folds)
+    yield Method(name="glcm_best", family="glcm", estimator=best, features=all_eight)
+    yield stored_mask("glcm_threshold", family="glcm", stage="nucleus")
+
+
+STUDY = Study(
+    name="glcm",
+    settings=Glcm,
+    modality="cytology",
+    tasks=("binary",),
+    needs="the setting `positive`",
+    paper_data=PaperData("herlev", task="cis_vs_light"),
+    stages=stages,
+    feature_set="glcm",
+    methods=methods,
+)

@@ -1,0 +1,28 @@
+"""The published figures, alone and beside ours."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from cervibench.studies.declaration import Coverage
+from cervibench.tables import read_frame
+
+FIGURE = ["study", "table", "item", "metric"]
+COLUMNS = [*FIGURE, "dataset", "published", "as_published", "leak_free", "ci_low", "ci_high", "verdict", "note"]
+
+
+def published_figures(path: str, study: str | None = None) -> pd.DataFrame:
+    figures = pd.read_csv(path).assign(headline=lambda frame: frame["headline"].notna())
+    return figures[figures["study"] == study] if study else figures
+
+
+def reproduction(published: str, findings: Iterable[str], coverage: Iterable[Coverage]) -> pd.DataFrame:
+    """A row for each published figure and data set. A study that no data set supports has rows that say why."""
+    parts = list(map(read_frame, findings))
+    for study in coverage:
+        if not study.datasets:
+            verdict = "skipped: " + "; ".join(dict.fromkeys(reason for _, reason in study.skipped))
+            parts.append(published_figures(published, study.name).assign(dataset="", verdict=verdict, note=""))
+
+    rows = [row for part in parts for row in part.to_dict("records")]
+    return pd.DataFrame(rows, columns=[*COLUMNS, "headline"]).astype({"headline": bool})

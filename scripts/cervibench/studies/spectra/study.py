@@ -1,0 +1,98 @@
+"""Give each of five texture spectra to a nearest-prototype classifier and to a network."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from cervibench.models.declare import network, shortened
+from cervibench.settings import Amount, Byte, Count, Length, Section, Settings, Several
+from cervibench.specs import Estimator, Features, Method, Modality, Stage, Task, call
+from cervibench.studies.declaration import PaperData, Study
+
+HERE = __package__
+SPECTRA = {"lbp": "LBP", "oc_lbp": "OC-LBP", "cs_ltp": "CS-LTP", "ics_ts": "ICS-TS", "ccr": "CCR"}
+PUBLISHED_EPOCHS = 20_000
+DEPTHS = (1, 3, 5)  # of the ablation
+
+
+class PerSpectrum(Section):
+    lbp: Count
+    oc_lbp: Count
+    cs_ltp: Count
+    ics_ts: Count
+    ccr: Count
+
+    def __getitem__(self, spectrum: str) -> int:
+        return getattr(self, spectrum)
+
+
+class Schedule(Section):
+    epochs: Count
+    learning_rate: Amount
+
+
+class ShortSchedule(Section):
+    epochs: PerSpectrum
+    learning_rate: Amount
+
+
+class Spectra(Section):
+    size: tuple[Length, Length]
+    threshold: Byte
+    sub_images: Annotated[int, Field(ge=1, le=1_000_000)]
+    sub_image_side: Length
+    hidden_layers: PerSpectrum
+    images_per_type: Several
+    as_published: Schedule
+    ablation: Schedule
+    leak_free: ShortSchedule
+
+
+def stages(own: Spectra, settings: Settings, modality: Modality) -> Iterator[Stage]:
+    size = own.size if modality == "colposcopy" else None
+    whole = call(f"{HERE}.features:of_whole_picture", size=size, threshold=own.threshold)
+    yield Stage(name="spectra", function=whole, histograms=tuple(SPECTRA))
+
+    averaged = call(
+        f"{HERE}.features:of_sub_images",
+        size=size,
+        threshold=own.threshold,
+        sub_images=own.sub_images,
+        sub_image_side=own.sub_image_side,
+        seed=settings.seed,
+    )
+    yield Stage(name="sub_images", function=averaged)
+
+
+def methods(own: Spectra, settings: Settings, task: Task | None) -> Iterator[Method]:
+    for name in SPECTRA:
+        yield Method(
+            name=f"spectra_prototype_{name}",
+            family="spectra",
+            estimator=Estimator(call("cervibench.models.nearest:Prototypes")),
+            features=(Features("sub_images", (name,)),),
+            headline=name == "lbp",
+        )
+    for name in SPECTRA:
+        epochs, rate = own.leak_free.epochs[name], own.leak_free.learning_rate
+        yield Method(
+            name=f"spectra_network_{name}",
+            family="spectra",
+            estimator=network(hidden_layers=own.hidden_layers[name], epochs=epochs, learning_rate=rate),
+            features=(Features("spectra", (name,)),),
+            note=shortened(epochs, PUBLISHED_EPOCHS),
+        )
+
+
+STUDY = Study(
+    name="spectra",
+    settings=Spectra,
+    modality="colposcopy",
+    tasks=("grade", "binary"),
+    needs="two classes or more",
+    paper_data=PaperData("iarc", task="zone"),
+    stages=stages,
+    feature_set="spectra",
+    methods=methods,
+)

@@ -1,0 +1,117 @@
+"""All the stages that the settings declare, and all the methods that a checked data set supports."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from cervibench.baselines import controls, general, own, reference
+from cervibench.baselines.reference import SettingsWithReference
+from cervibench.datasets.summary import Summary
+from cervibench.errors import InputError
+from cervibench.specs import EXPERT, ORIGINAL, Method, Modality, Stage, Trial, with_needs
+from cervibench.studies.declaration import all_studies
+
+
+def declare_stages(settings: SettingsWithReference, modality: Modality) -> dict[str, Stage]:
+    """Those of every study, in use or not, since a user's method may name any feature set."""
+    found = [controls.STAGE, reference.stage(settings, modality)]
+    for study in all_studies().values():
+        found += study.stages(study.section(settings), settings, modality)
+    stages = {stage.name: stage for stage in found}
+
+    taken = {stage.backbone for stage in found}
+    further = [general.embedding(backbone) for backbone in settings.backbones if backbone not in taken]
+    for setting, added in (("backbones", further), ("features", own.stages(settings))):
+        for stage in added:
+            if stage.name in (*stages, ORIGINAL, EXPERT):
+                raise InputError(f"{setting}.{stage.name}: that name belongs to another stage")
+            stages[stage.name] = stage
+    return stages
+
+
+def crossed_sets(settings: SettingsWithReference, stages: dict[str, Stage]) -> list[str]:
+    """The feature sets that run whatever the data."""
+    of_studies = [all_studies()[name].feature_set for name in settings.studies]
+    return [*of_studies, *further_backbones(settings, stages), *settings.features]
+
+
+def further_backbones(settings: SettingsWithReference, stages: dict[str, Stage]) -> list[str]:
+    return [name for name in settings.backbones if stages.get(name) == general.embedding(name)]
+
+
+class Catalogue:
+    def __init__(self, settings: SettingsWithReference, dataset: str, summary: Summary) -> None:
+        self.settings, self.dataset, self.summary = settings, dataset, summary
+        self.stages = declare_stages(settings, summary.modality)
+        self.placements = {name: all_studies()[name].place(summary) for name in settings.studies}
+
+        built_in = list(self._built_in_methods())
+        if taken := {method.name for method in built_in} & set(settings.methods):
+            raise InputError(f"methods.{min(taken)}: that name belongs to a built-in method")
+        placed = map(self._with_trials, [*built_in, *own.methods(settings, dataset, summary)])
+        self.methods = tuple(method for method in placed if method.trials)
+
+        feature_sets = [name for name, stage in self.stages.items() if not stage.pictures]
+        for method in self.methods:
+            for name in {features.stage for features in method.features} - set(feature_sets):
+                known = ", ".join(feature_sets)
+                raise InputError(f"methods.{method.name}: there is no feature set called {name}; there are {known}")
+
+    def method(self, name: str, task: str) -> Method:
+        entrants = {method.name: method for method in self.methods if method.protocols(task)}
+        if not entrants:
+            tasks = ", ".join(task.name for task in self.summary.tasks)
+            raise InputError(f"{self.dataset} has no task {task}; the tasks are {tasks}")
+        if name not in entrants:
+            known = ", ".join(entrants)
+            raise InputError(f"{self.dataset} has no method {name} for the task {task}; its methods are {known}")
+        return entrants[name]
+
+    def family(self, name: str) -> tuple[Method, ...]:
+        return tuple(method for method in self.methods if method.family == name)
+
+    def of_study(self, name: str) -> tuple[Method, ...]:
+        return tuple(method for method in self.methods if method.study == name)
+
+    def stages_behind(self, methods: Iterable[Method]) -> tuple[Stage, ...]:
+        """All that `predict` would run."""
+        names = [name for method in methods for name in (*method.stages, method.outlined_by) if name]
+        return with_needs(self.stages, names)
+
+    def shown_stages(self, study: str) -> tuple[Stage, ...]:
+        """Those that a study's figures may draw on: all but the costly ones."""
+        declared = all_studies()[study]
+        stages = declared.stages(declared.section(self.settings), self.settings, self.summary.modality)
+        return tuple(stage for stage in stages if not stage.backbone)
+
+    def stages_in_use(self) -> tuple[Stage, ...]:
+        names = crossed_sets(self.settings, self.stages)
+        names += [stage.name for stage in self.stages_behind(self.methods)]
+        names += [stage.name for study in self.settings.studies for stage in self.shown_stages(study)]
+        return with_needs(self.stages, names)
+
+    def backbones_in_use(self) -> set[str]:
+        backbones = [stage.backbone for stage in self.stages_in_use()] + [method.backbone for method in self.methods]
+        return set(filter(None, backbones))
+
+    def _built_in_methods(self) -> Iterator[Method]:
+        settings = self.settings
+        yield from controls.methods(self.summary.annotated)
+        for name, placement in self.placements.items():
+            study = all_studies()[name]
+            for method in study.methods(study.section(settings), settings, placement.task):
+                yield replace(method, study=name)
+            yield from general.methods(settings.classifiers, study.feature_set, family=name)
+        yield from reference.methods(settings, self.summary)
+        for name in [*further_backbones(settings, self.stages), *settings.features]:
+            yield from general.methods(settings.classifiers, name, family=f"features_{name}")
+
+    def _with_trials(self, method: Method) -> Method:
+        """The tasks that have what the method needs, each with its protocols."""
+        possible = [
+            Trial(task.name, protocol)
+            for task in self.summary.tasks
+            if task.segments == method.segments and (task.boxed or not method.needs_boxes)
+            for protocol in task.protocols
+        ]
+        wanted = possible if method.trials is None else method.trials
+        return replace(method, trials=tuple(trial for trial in possible if trial in wanted))

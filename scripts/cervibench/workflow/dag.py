@@ -1,0 +1,108 @@
+"""Where the records meet Snakemake: the one module that leans on its internals, which is why its version is pinned."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+import snakemake.workflow
+from snakemake.dag import DAG
+from snakemake.jobs import AbstractJob, Job
+from snakemake.settings.types import DeploymentMethod
+
+from cervibench.workflow.launch import lock_results
+from cervibench.workflow.ownership import refuse_inputs_among_outputs, refuse_strangers_among_outputs, take_charge
+from cervibench.workflow.records import Records
+from cervibench.workflow.run import Run, stops_the_run
+from cervibench.workflow.tidying import Tidier
+
+
+def keep_records(workflow: Any, run: Run) -> None:
+    """Rerun each job whose record in the results folder is not current. A cluster's nodes only do as they are told."""
+    if workflow.is_main_process:
+        snakemake.workflow.DAG = partial(RecordedDAG, run)
+
+
+class RecordedDAG(DAG):
+    def __init__(self, run: Run, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        conda = DeploymentMethod.CONDA in self.workflow.deployment_settings.deployment_method
+        self.run, self.records = run, Records(run.paths, conda)
+        self.executes = self.workflow.executor_plugin is not None and not self.workflow.dryrun
+        self.outdated_files: set[str] = set()
+        self._prepare_folder()
+
+    async def update_needrun(self, create_inventory: bool = False) -> None:
+        self._force_outdated_jobs()
+        await super().update_needrun(create_inventory)
+
+    def register_running(self, jobs: Any) -> None:
+        super().register_running(jobs)
+        if self.executes:
+            for job in _with_scripts(jobs):
+                self.records.start(job)
+            for job in filter(_only_leads_on, jobs):
+                self.reason(job).missing_output.clear()  # or Snakemake warns that the file is there by now
+
+    async def finish(self, job: AbstractJob, update_checkpoint_dependencies: bool = True) -> Any:
+        if self.executes:
+            for member in _with_scripts([job]):
+                self.records.finish(member)
+            if _only_leads_on(job):
+                for maker in _with_scripts(self.dependencies[job]):
+                    self.records.note_new_times(maker)
+        return await super().finish(job, update_checkpoint_dependencies)
+
+    async def postprocess(self, *arguments: Any, check_initial: bool = False, **keywords: Any) -> None:
+        await super().postprocess(*arguments, check_initial=check_initial, **keywords)
+        if check_initial and self.executes and not len(self):  # there is nothing to be done
+            self._tidy()
+
+    def cleanup_workdir(self) -> None:
+        """Snakemake calls this after its last job."""
+        self._tidy().delete_partial_files()
+        super().cleanup_workdir()
+
+    @stops_the_run
+    def _prepare_folder(self) -> None:
+        refuse_inputs_among_outputs(self.run, self.workflow.configfiles)
+        if self.executes:
+            self.lock = lock_results(self.run.paths.results)
+            take_charge(self.run.paths.results)
+
+    @stops_the_run
+    def _force_outdated_jobs(self) -> None:
+        """A job is judged once its inputs are known, and again after each checkpoint."""
+        jobs = [job for job in _with_scripts(self.jobs) if not self.finished(job)]
+        if self.executes:
+            declared = {self.records.name(job): self.records.declared(job) for job in jobs}
+            refuse_strangers_among_outputs(self.run.paths.results, declared)
+
+        self.forcefiles -= self.outdated_files
+        outdated = [job for job in jobs if not self._waits_for_checkpoint(job) and not self.records.is_current(job)]
+        self.outdated_files = {file for job in outdated for file in job.output} - self.forcefiles
+        self.forcefiles |= self.outdated_files
+
+    def _waits_for_checkpoint(self, job: Job) -> bool:
+        return any(other.is_checkpoint and not self._has_passed(other) for other in self.dependencies[job])
+
+    def _has_passed(self, checkpoint: Job) -> bool:
+        return checkpoint.output[0] in self.workflow.checkpoints.created_output
+
+    def _tidy(self) -> Tidier:
+        checked = [job.wildcards.dataset for job in self.jobs if job.is_checkpoint and self._has_passed(job)]
+        tidier = Tidier(self.run, self.records, {dataset: self.run.catalogue(dataset) for dataset in checked})
+        has_report = any(self.run.paths.report in job.output for job in self.jobs)
+        wanted = set(map(self.records.name, _with_scripts(self.jobs)))
+        tidier.tidy(wanted, complete=has_report and not any(self.needrun_jobs()))
+        return tidier
+
+
+def _with_scripts(jobs: Iterable[AbstractJob]) -> list[Job]:
+    """Groups are taken apart, and targets are left out."""
+    members = [member for job in jobs for member in (job if job.is_group() else [job])]
+    return [job for job in members if job.rule.script]
+
+
+def _only_leads_on(job: AbstractJob) -> bool:
+    """Whether it is of rules/by_name.smk."""
+    return not job.is_group() and job.is_norun and bool(job.output)

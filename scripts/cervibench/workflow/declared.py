@@ -1,0 +1,160 @@
+"""The rules' param functions. Each takes the wildcards and gives frozen values."""
+
+from pathlib import Path
+from typing import Any
+
+from cervibench.backbones.weights import folder_state, locate
+from cervibench.datasets.source import Source
+from cervibench.datasets.summary import Shard
+from cervibench.digest import checksum, file_state
+from cervibench.errors import InputError
+from cervibench.paths import DatasetFolder
+from cervibench.settings import Section
+from cervibench.specs import AS_PUBLISHED, Call, Method, Stage, Task, Template, Trial, Weights
+from cervibench.studies.declaration import Coverage, all_studies
+from cervibench.workflow.catalogue import further_backbones
+from cervibench.workflow.run import Run, stops_the_run
+
+
+class Declared:
+    def __init__(self, run: Run) -> None:
+        self.run, self.settings = run, run.settings
+
+    def folder(self, wildcards: Any) -> DatasetFolder:
+        return DatasetFolder(self.run.paths, wildcards.dataset)
+
+    # Data
+
+    def source(self, wildcards: Any) -> Source:
+        return self.run.sources[wildcards.dataset]
+
+    def archive_state(self, wildcards: Any) -> tuple[int, ...] | None:
+        archive = self.source(wildcards).local_archive
+        return file_state(archive) if archive else None
+
+    def state_of_own_files(self, wildcards: Any) -> str | None:
+        """One digest for the sheet and all of its pictures and masks, which are too many to be inputs."""
+        return None if self.source(wildcards).fetched else self.run.fingerprint(wildcards.dataset)
+
+    def longest_side(self, wildcards: Any) -> int:
+        return self.settings.longest_side.of(self.source(wildcards).modality)
+
+    def templates(self, wildcards: Any) -> dict[str, Template]:
+        return {name: stage.template for name, stage in self.run.stages[wildcards.dataset].items() if stage.template}
+
+    @stops_the_run
+    def weights(self, wildcards: Any) -> Weights:
+        return locate(wildcards.backbone, self.settings.backbones[wildcards.backbone])
+
+    def state_of_weights(self, wildcards: Any) -> list[tuple[int, ...] | None]:
+        return folder_state(self.weights(wildcards))
+
+    def own_normalisation(self, wildcards: Any) -> bool:
+        """The networks that a method is built on get the input that it was designed with."""
+        return wildcards.backbone in further_backbones(self.settings, self.run.stages[self.run.datasets[0]])
+
+    # Stages
+
+    def stage(self, wildcards: Any) -> Stage:
+        return self.run.stages[wildcards.dataset][wildcards.stage]
+
+    def shard(self, wildcards: Any) -> Shard:
+        return self.run.catalogue(wildcards.dataset).summary.shard(int(wildcards.shard), self.stage(wildcards))
+
+    # Fitting
+
+    def all_methods(self, wildcards: Any) -> tuple[Method, ...]:
+        return self.run.catalogue(wildcards.dataset).methods
+
+    def family_methods(self, wildcards: Any) -> tuple[Method, ...]:
+        return self.run.catalogue(wildcards.dataset).family(wildcards.family)
+
+    @stops_the_run
+    def state_of_imported(self, wildcards: Any) -> list[str]:
+        files = [method.predictions for method in self.family_methods(wildcards) if method.predictions]
+        for file in files:
+            if not Path(file).is_file():
+                raise InputError(f"{file}: this file of predictions does not exist")
+        return list(map(checksum, files))
+
+    def family_gpus(self, wildcards: Any) -> int:
+        return self.gpus if any(method.backbone for method in self.family_methods(wildcards)) else 0
+
+    def trials(self, wildcards: Any) -> tuple[Trial, ...]:
+        """Every folder of predictions."""
+        catalogue = self.run.catalogue(wildcards.dataset)
+        trials = [Trial(task.name, protocol) for task in catalogue.summary.tasks for protocol in task.protocols]
+        trials += [Trial(task.name, AS_PUBLISHED) for task, _ in catalogue.placements.values() if task]
+        return tuple(dict.fromkeys(trials))
+
+    @stops_the_run
+    def model_method(self, wildcards: Any) -> Method:
+        method = self.run.catalogue(wildcards.dataset).method(wildcards.method, wildcards.task)
+        if method.predictions:
+            raise InputError(f"{method.name} is a file of predictions, and cannot be fitted")
+        return method
+
+    def model_stages(self, wildcards: Any) -> tuple[Stage, ...]:
+        return self.run.catalogue(wildcards.dataset).stages_behind([self.model_method(wildcards)])
+
+    def model_gpus(self, wildcards: Any) -> int:
+        return self.gpus if self.model_method(wildcards).backbone else 0
+
+    @property
+    def gpus(self) -> int:
+        return int(self.settings.device == "cuda")
+
+    # Studies
+
+    @stops_the_run
+    def study_task(self, wildcards: Any) -> Task:
+        if wildcards.study not in self.settings.studies:
+            raise InputError(f"the setting `studies` leaves out {wildcards.study}")
+        task, reason = self.run.catalogue(wildcards.dataset).placements[wildcards.study]
+        if not task:
+            raise InputError(f"{wildcards.dataset} does not support {wildcards.study}: {reason}")
+        return task
+
+    def study_settings(self, wildcards: Any) -> Section:
+        return all_studies()[wildcards.study].section(self.settings)
+
+    def study_classifiers(self, wildcards: Any) -> tuple[Method, ...]:
+        methods = self.run.catalogue(wildcards.dataset).of_study(wildcards.study)
+        return tuple(method for method in methods if not method.segments)
+
+    def study_methods_and_controls(self, wildcards: Any) -> tuple[Method, ...]:
+        catalogue = self.run.catalogue(wildcards.dataset)
+        return catalogue.of_study(wildcards.study) + tuple(m for m in catalogue.methods if m.role == "control")
+
+    def study_protocol(self, wildcards: Any) -> Call:
+        return all_studies()[wildcards.study].part("protocol", "run")
+
+    def study_outputs(self, wildcards: Any) -> Call:
+        return all_studies()[wildcards.study].part("outputs", "write")
+
+    def is_papers_own_data(self, wildcards: Any) -> bool:
+        return all_studies()[wildcards.study].is_own_data(self.run.catalogue(wildcards.dataset).summary)
+
+    def auditors(self, wildcards: Any) -> dict[str, Call]:
+        return {name: study.part("audit", "checks") for name, study in all_studies().items()}
+
+    def coverage(self, wildcards: Any) -> tuple[Coverage, ...]:
+        return tuple(map(self.run.coverage, self.settings.studies))
+
+    # Report
+
+    def inspected_stages(self, wildcards: Any) -> tuple[Stage, ...]:
+        catalogue = self.run.catalogue(wildcards.dataset)
+        return tuple(stage for study in self.settings.studies for stage in catalogue.shown_stages(study))
+
+    def timed_logs(self, wildcards: Any) -> tuple[tuple[str, str], ...]:
+        """A title and a pattern of logs for each part of the run that is worth timing."""
+        timed = []
+        for catalogue in map(self.run.catalogue, self.run.datasets):
+            data, studies = catalogue.dataset, [name for name, (task, _) in catalogue.placements.items() if task]
+            families = dict.fromkeys(method.family for method in catalogue.methods)
+            timed += [(rule, f"{rule}/{data}.log") for rule in ("fetch", "samples", "folds", "score", "compare")]
+            timed += [(f"stages: {each.name}", f"stages/{data}/{each.name}/*") for each in catalogue.stages_in_use()]
+            timed += [(f"fit: {family}", f"fit/{data}/{family}.log") for family in families]
+            timed += [(f"{rule}: {s}", f"{rule}/{data}/{s}.log") for rule in ("as_published", "study") for s in studies]
+        return tuple(sorted(timed))

@@ -1,0 +1,78 @@
+"""The input functions of rules/by_name.smk. Each gives an output of the job that writes the file that is asked for."""
+
+from typing import Any
+
+from cervibench.datasets.summary import shard_of
+from cervibench.errors import InputError
+from cervibench.specs import AS_PUBLISHED, EXPERT, ORIGINAL, Stage
+from cervibench.workflow.declared import Declared
+from cervibench.workflow.run import Run, stops_the_run
+
+
+class Makers:
+    def __init__(self, run: Run, declared: Declared) -> None:
+        self.run, self.paths, self.declared = run, run.paths, declared
+
+    @stops_the_run
+    def of_picture(self, wildcards: Any) -> str:
+        stages = self.run.catalogue(wildcards.dataset).stages
+        if wildcards.step in (ORIGINAL, EXPERT):
+            self._refuse_unknown_image(wildcards, "masked" if wildcards.step == EXPERT else "pixels")
+            return self.paths.samples.format(dataset=wildcards.dataset)
+        for stage in stages.values():
+            if wildcards.step in stage.pictures:
+                return self._shard_with_image(wildcards, stage)
+        steps = ", ".join([ORIGINAL, EXPERT, *(step for stage in stages.values() for step in stage.pictures)])
+        raise InputError(f"there is no step called {wildcards.step}; there are {steps}")
+
+    @stops_the_run
+    def of_features(self, wildcards: Any) -> str:
+        return self._shard_with_image(wildcards, self.declared.stage(wildcards))
+
+    @stops_the_run
+    def of_folds(self, wildcards: Any) -> str:
+        self._refuse_unknown_trial(wildcards, with_studies=False)
+        return self.paths.folds.format(**wildcards)
+
+    @stops_the_run
+    def of_note(self, wildcards: Any) -> str:
+        self._refuse_unknown_trial(wildcards, with_studies=True)
+        if not self.run.catalogue(wildcards.dataset).summary.marks:
+            raise InputError(f"nothing limits the figures of {wildcards.dataset}, so its predictions have no note")
+        return self.paths.notes.format(**wildcards)
+
+    @stops_the_run
+    def of_predictions(self, wildcards: Any) -> str:
+        catalogue = self.run.catalogue(wildcards.dataset)
+        if wildcards.protocol == AS_PUBLISHED:
+            for study, (task, _) in catalogue.placements.items():
+                if task and task.name == wildcards.task and f"{wildcards.method}_".startswith(f"{study}_"):
+                    return self.paths.as_published.format(study=study, **wildcards)
+        else:
+            method = catalogue.method(wildcards.method, wildcards.task)
+            if wildcards.protocol in method.protocols(wildcards.task):
+                return self.run.fits(wildcards.dataset, [method])[0]
+        raise InputError(f"{wildcards.method} has no {wildcards.protocol} predictions for the task {wildcards.task}")
+
+    def _shard_with_image(self, wildcards: Any, stage: Stage) -> str:
+        shards = self.run.shards(wildcards.dataset, [stage.name])
+        self._refuse_unknown_image(wildcards, "boxes" if stage.annotation == "boxes" else "pixels")
+        return shards[shard_of(wildcards.image, len(shards))]
+
+    def _refuse_unknown_image(self, wildcards: Any, needed: str) -> None:
+        """`needed` is a column of the samples table that must not be empty or false."""
+        from cervibench.tables import read_table
+
+        table = read_table(self.paths.samples.format(**wildcards), ["image", needed])
+        images = table["image"].to_pylist()
+        if wildcards.image not in images:
+            sheet = self.paths.sheet.format(**wildcards)
+            raise InputError(f"{wildcards.dataset} has no image called {wildcards.image}; the ids are in {sheet}")
+        if not table[needed][images.index(wildcards.image)].as_py():
+            raise InputError(f"that file needs an expert's annotation, which {wildcards.image} lacks")
+
+    def _refuse_unknown_trial(self, wildcards: Any, with_studies: bool) -> None:
+        trials = [trial for trial in self.declared.trials(wildcards) if with_studies or trial.protocol != AS_PUBLISHED]
+        if (wildcards.task, wildcards.protocol) not in trials:
+            known = ", ".join(map("/".join, trials))
+            raise InputError(f"{wildcards.dataset} has no {wildcards.task}/{wildcards.protocol}; it has {known}")

@@ -1,0 +1,101 @@
+"""Keeping a user's files out of harm's way, whatever lies in the results folder."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from cervibench.claims import Claimed, all_claimed, refuse_strangers, write_claims
+from cervibench.datasets.source import files_in
+from cervibench.errors import InputError
+from cervibench.job import DURATION
+from cervibench.paths import RECORDS, Paths, adopted_file, has_been_run_in, record_file
+from cervibench.workflow.run import Run
+
+RELATIVE = Paths(".")
+DOWNLOADED = RELATIVE.downloads + "/{page}.{download}"
+LOG = RELATIVE.logs + "/{log}.log"
+# What only release 0.1.0 wrote.
+EARLIER = (
+    "datasets/{dataset}/cache/plan.json",
+    "datasets/{dataset}/comparison/index.npz",
+    "studies/{study}/{dataset}/index.npz",
+    "sources/{backbone}.revision",
+)
+LOG_FOLDERS = "fetch|weights|samples|stages|tables|image_file|folds|fit|prediction_file|model|as_published|study|score"
+WILDCARDS = {
+    "page": ".+",
+    "format": "csv|tex|png|pdf|html",
+    "download": "csv|png|jpg|bmp|BMP",
+    "log": f"({LOG_FOLDERS}|compare|inspect|notes)/.+|audit|benchmark|reproduction|report",
+}
+
+
+def matcher(patterns: Iterable[str], **wildcards: str) -> re.Pattern[str]:
+    """For paths below the results folder. A wildcard that is not given stands for any one name."""
+    expressions = WILDCARDS | wildcards
+
+    def expression(wildcard: re.Match[str]) -> str:
+        return f"(?:{expressions.get(wildcard[1], '[^/]+')})"
+
+    return re.compile("|".join(re.sub(r"\\{(\w+)\\}", expression, re.escape(pattern)) for pattern in patterns))
+
+
+def refuse_inputs_among_outputs(run: Run, config_files: Iterable[str | Path]) -> None:
+    """A run would replace such a file, or feed on its own results."""
+    fetched = "|".join(name for name, source in run.sources.items() if source.fetched) or "(?!)"
+    outputs = matcher([*RELATIVE.patterns(), LOG], dataset="|".join(run.datasets))
+    downloads = matcher([DOWNLOADED], dataset=fetched)
+
+    results = os.path.join(os.path.realpath(run.paths.results), "")  # noqa: PTH118
+    real_folder = cache(os.path.realpath)
+    for path in map(str, [*config_files, *_users_files(run)]):
+        folder, name = os.path.split(path)
+        real = os.path.realpath(path) if Path(path).is_symlink() else f"{real_folder(folder)}/{name}"
+        below = real.removeprefix(results)
+        if real.startswith(results) and (outputs.fullmatch(below) or downloads.fullmatch(below)):
+            raise InputError(f"{path} is an input, but stands where an output goes. Move it, or change `results_dir`.")
+
+
+def _users_files(run: Run) -> Iterator[str]:
+    for name, source in run.sources.items():
+        yield from filter(None, [source.coco, source.local_archive])
+        if not source.fetched:
+            yield source.location
+            yield from files_in(run.listing(name))
+    yield from (own.predictions for own in run.settings.methods.values() if own.predictions)
+
+
+def adoptable(results: Path) -> list[str]:
+    """The files of a run that left no records, as release 0.1.0 does."""
+    if (results / RECORDS).is_dir() or not has_been_run_in(results):
+        return []
+    ours = matcher([*RELATIVE.patterns(), *EARLIER, DOWNLOADED, LOG])
+    tops = {pattern.partition("/")[0] for pattern in (*RELATIVE.patterns(), LOG)}
+    files = [file for top in tops for file in (results / top, *(results / top).rglob("*")) if file.is_file()]
+    return list(filter(ours.fullmatch, (file.relative_to(results).as_posix() for file in files)))
+
+
+def take_charge(results: Path) -> None:
+    """Mark a folder as ours, with any files of a run that left no records."""
+    if adopted := adoptable(results):
+        write_claims(adopted_file(results), Claimed(files=[], former=adopted))
+    (results / RECORDS).mkdir(exist_ok=True)
+
+
+def refuse_strangers_among_outputs(results: Path, declared: dict[str, list[str]]) -> None:
+    """Snakemake deletes a job's outputs and log before it starts. `declared` has them by job, the log last."""
+    existing = [
+        name
+        for job, names in declared.items()
+        if not record_file(results, job).exists() and not _is_our_log(results / names[-1])
+        for name in names
+        if os.path.lexists(results / name)
+    ]
+    if existing:
+        refuse_strangers([results / name for name in set(existing) - all_claimed([adopted_file(results)])])
+
+
+def _is_our_log(path: Path) -> bool:
+    return path.is_file() and f"\n{DURATION}".encode() in path.read_bytes()

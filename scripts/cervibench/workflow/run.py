@@ -1,0 +1,93 @@
+"""One run's settings, paths and data sets, from which the rules' input functions take their answers."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from cervibench.atomic import read_json
+from cervibench.datasets.registry import source_of
+from cervibench.datasets.source import fingerprint
+from cervibench.datasets.summary import Summary
+from cervibench.digest import file_state
+from cervibench.errors import InputError
+from cervibench.paths import Paths
+from cervibench.specs import Method, Stage
+from cervibench.studies.declaration import Coverage
+from cervibench.workflow.catalogue import Catalogue, declare_stages
+from cervibench.workflow.configuration import datasets_in_use, read_settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def stops_the_run(function: Callable[P, T]) -> Callable[P, T]:
+    """End on bad input, with our message. Snakemake would pass over the error wherever an old output exists."""
+
+    @wraps(function)
+    def guarded(*arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return function(*arguments, **keywords)
+        except InputError as error:
+            sys.exit(f"\ncervibench: {error}\n")
+
+    return guarded
+
+
+class Run:
+    @stops_the_run
+    def __init__(self, config: Mapping[str, Any], home: Path, checked_summary: Callable[[str], str]) -> None:
+        """`checked_summary` gives a data set's summary file, once its checkpoint has passed."""
+        self.home = home
+        self.settings = read_settings(config)
+        self.paths = Paths(self.settings.results_dir)
+        self.datasets = datasets_in_use(self.settings, config)
+        self.sources = {name: source_of(name, self.settings, self.paths) for name in self.datasets}
+        self.stages = {name: declare_stages(self.settings, source.modality) for name, source in self.sources.items()}
+
+        self.listing = cache(lambda dataset: self.sources[dataset].listing())
+        self.fingerprint = cache(lambda dataset: fingerprint(self.listing(dataset)))
+        self._checked_summary = checked_summary
+        self._catalogue = cache(self._read_catalogue)
+
+    @stops_the_run
+    def catalogue(self, dataset: str) -> Catalogue:
+        path = str(self._checked_summary(dataset))
+        return self._catalogue(dataset, path, file_state(path))
+
+    def _read_catalogue(self, dataset: str, path: str, state: object) -> Catalogue:
+        return Catalogue(self.settings, dataset, read_json(path, Summary))
+
+    def stage_names(self, wanted: Callable[[Stage], object]) -> str:
+        """A wildcard constraint."""
+        return "|".join(name for name, stage in self.stages[self.datasets[0]].items() if wanted(stage))
+
+    def coverage(self, study: str) -> Coverage:
+        reasons = {dataset: self.catalogue(dataset).placements[study].reason for dataset in self.datasets}
+        ran = tuple(dataset for dataset, reason in reasons.items() if not reason)
+        return Coverage(study, ran, tuple((dataset, reason) for dataset, reason in reasons.items() if reason))
+
+    def shards(self, dataset: str, stages: Iterable[str]) -> list[str]:
+        numbers = range(len(self.catalogue(dataset).summary.shards))
+        names = dict.fromkeys(stages)
+        return [self.paths.shard.format(dataset=dataset, stage=name, shard=n) for name in names for n in numbers]
+
+    def tables(self, dataset: str, stages: Iterable[str]) -> list[str]:
+        declared = self.stages[dataset]
+        return [self.paths.table(declared[name]).format(dataset=dataset, stage=name) for name in dict.fromkeys(stages)]
+
+    def features_of(self, dataset: str, methods: Iterable[Method]) -> list[str]:
+        return self.tables(dataset, (part.stage for method in methods for part in method.features))
+
+    def arrays_of(self, dataset: str, methods: Iterable[Method]) -> list[str]:
+        """The shards, which stand for each image's files."""
+        return self.shards(dataset, (part.stage for method in methods for part in method.arrays if part.stage))
+
+    def fits(self, dataset: str, methods: Iterable[Method]) -> list[str]:
+        families = dict.fromkeys(method.family for method in methods)
+        return [self.paths.fit.format(dataset=dataset, family=family) for family in families]
+
+    def weights(self, users: Iterable[Method | Stage]) -> list[str]:
+        backbones = dict.fromkeys(user.backbone for user in users if user.backbone)
+        return [self.paths.weights.format(backbone=backbone) for backbone in backbones]

@@ -1,0 +1,90 @@
+"""Deleting what a cold run would not have made. Only files that a job has declared or claimed are touched."""
+
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from cervibench.atomic import PARTIAL_FILES
+from cervibench.claims import Claimed, all_claimed, delete_below, read_claims, write_claims
+from cervibench.paths import RECORDS, adopted_file, claims_file, record_file
+from cervibench.workflow.catalogue import Catalogue
+from cervibench.workflow.ownership import RELATIVE, matcher
+from cervibench.workflow.records import Record, Records, read_record
+from cervibench.workflow.run import Run
+
+MODEL_RULE, INSPECT_RULE = "model", "inspect"
+
+
+class Tidier:
+    """A data set that this run has not checked is left as it is, and so is every saved model."""
+
+    def __init__(self, run: Run, records: Records, catalogues: Mapping[str, Catalogue]) -> None:
+        self.run, self.records, self.results, self.catalogues = run, records, run.paths.results, catalogues
+        self._stages = {name: catalogue.stages_in_use() for name, catalogue in catalogues.items()}
+
+    def tidy(self, wanted: Collection[str], complete: bool) -> None:
+        """`wanted` names this run's jobs, and `complete` says that it has made all of the default target."""
+        folder = record_file(self.results, "any").parent
+        names = [path.relative_to(folder).as_posix().removesuffix(".json") for path in folder.rglob("*.json")]
+        jobs = {name: record for name in names if (record := read_record(record_file(self.results, name)))}
+        obsolete = [name for name, record in jobs.items() if name not in wanted and self._is_obsolete(record)]
+        claims = {name: read_claims(claims_file(self.results, name)) or Claimed([], []) for name in jobs}
+
+        settled = [name for name, record in jobs.items() if record.finished and claims[name].former]
+        unwanted = {file for name in settled for file in claims[name].former}
+        for name in obsolete:
+            unwanted.update(jobs.pop(name).declared, *claims[name])
+        adopted = all_claimed([adopted_file(self.results)]) if complete else set()
+        unwanted |= self._in_use(adopted)
+        if not unwanted:
+            return
+
+        kept = {file for name, record in jobs.items() for file in (*record.declared, *claims[name].files)}
+        for file in unwanted - kept:
+            delete_below(self.results, file)
+
+        # The lists go last, so that a run which is killed here leaves the rest to the next.
+        for name in settled:
+            write_claims(claims_file(self.results, name), Claimed(claims[name].files, []))
+        for name in obsolete:
+            self._delete(claims_file(self.results, name))
+            self._delete(record_file(self.results, name))
+        if adopted:
+            write_claims(adopted_file(self.results), Claimed([], sorted(adopted - unwanted)))
+
+    def delete_partial_files(self) -> None:
+        """Those of killed jobs."""
+        partial = list(self.results.glob(PARTIAL_FILES))
+        tops = {pattern.partition("/")[0] for pattern in RELATIVE.patterns() if "/" in pattern}
+        for top in (*tops, RECORDS):
+            partial += (self.results / top).rglob(PARTIAL_FILES)
+        for path in partial:
+            self._delete(path)
+
+    def _is_obsolete(self, record: Record) -> bool:
+        wildcards = record.wildcards
+        if "backbone" in wildcards:
+            used = any(wildcards["backbone"] in each.backbones_in_use() for each in self.catalogues.values())
+            return len(self.catalogues) == len(self.run.datasets) and not used
+        catalogue = self.catalogues.get(wildcards.get("dataset", ""))
+        if catalogue is None or record.rule == MODEL_RULE:
+            return False
+        if record.rule == INSPECT_RULE:
+            return self.records.inputs_have_changed(record)
+
+        declared = {
+            "study": [name for name, placement in catalogue.placements.items() if placement.task],
+            "family": [method.family for method in catalogue.methods],
+            "stage": [stage.name for stage in self._stages[catalogue.dataset]],
+            "shard": list(map(str, range(len(catalogue.summary.shards)))),
+        }
+        return any(wildcards[name] not in values for name, values in declared.items() if name in wildcards)
+
+    def _in_use(self, adopted: set[str]) -> set[str]:
+        """Less the downloads, the saved models and all that belongs to other data sets."""
+        others = f"(?!({'|'.join(self.run.datasets)})/)[^/]+"
+        spared = matcher([RELATIVE.model, RELATIVE.downloads + "/{page}", RELATIVE.inspection])
+        of_others = matcher(["datasets/{dataset}/{page}", RELATIVE.study + "/{page}"], dataset=others)
+        return {file for file in adopted if not spared.fullmatch(file) and not of_others.fullmatch(file)}
+
+    def _delete(self, path: Path) -> None:
+        delete_below(self.results, path.relative_to(self.results).as_posix())
