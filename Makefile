@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= all
 BIN := .venv/bin
 
-.PHONY: demo reproduce test test-cluster bench
+.PHONY: demo reproduce test test-cluster bench generated
 
 demo: .venv/requirements
 	$(BIN)/snakemake --cores $(CORES) --configfile config/demo.yaml $(ARGS)
@@ -24,6 +24,12 @@ test-cluster: .venv/requirements-dev
 bench: .venv/requirements-bench
 	$(BIN)/python benchmarks/kernel_ratios.py
 	$(BIN)/python benchmarks/whole_runs.py $(ARGS)
+
+# The files that follow from the code. Tests say when they are out of date. Needs Graphviz.
+generated: demo
+	$(BIN)/python -m cervibench.workflow.schema > config/schema.yaml
+	$(BIN)/snakemake --configfile config/demo.yaml --rulegraph > docs/rulegraph.dot
+	dot -Tpng -Gdpi=80 docs/rulegraph.dot > docs/rulegraph.png
 
 .venv/%: envs/%.txt envs/requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --requirement $< --editable .

@@ -8,12 +8,13 @@ import numpy as np
 import torch
 from transformers import AutoModelForImageClassification
 
+from cervibench.backbones.network import load_pretrained
+from cervibench.backbones.weights import locate, weights_folder
 from cervibench.models.finetune import FineTuned
-from cervibench.models.weights import weights_folder
 from cervibench.store import read_picture, write_picture
 from timing import picture
 
-MODEL = "microsoft/resnet-50"
+MODEL = locate("resnet50", "microsoft/resnet-50")
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 IMAGES, EPOCHS = (120, 50) if DEVICE == "cuda" else (40, 1)
 
@@ -34,7 +35,8 @@ def plain(paths: list[str], epochs: int) -> None:
 
 
 def ours(paths: list[str], epochs: int) -> None:
-    FineTuned(MODEL, epochs, bfloat16=True, device=DEVICE).fit(np.array(paths, object)[:, None], np.arange(IMAGES) % 2)
+    pictures = np.stack(list(map(read_picture, paths)))[:, None]
+    FineTuned(epochs, bfloat16=True, device=DEVICE).fit(pictures, np.arange(IMAGES) % 2, load_pretrained(MODEL))
 
 
 def rate(train: Callable[[list[str], int], None], paths: list[str]) -> float:

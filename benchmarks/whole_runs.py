@@ -19,7 +19,8 @@ from threadpoolctl import threadpool_limits
 
 from cervibench.job import MEMORY
 from cervibench.models.build import build
-from cervibench.plan.method import CLASSIFIERS, classifier, estimator
+from cervibench.models.declare import CLASSIFIERS, classifier, network
+from cervibench.specs import Estimator, call
 from timing import picture, row
 
 HERE = Path(__file__).resolve().parent
@@ -99,8 +100,8 @@ def hundred_thousand(folder: Path) -> None:
     X = np.random.default_rng(0).normal(size=(100_000, 160))
     y = X[:, :5].sum(axis=1) + X[:, 5] ** 2 > 1
     models = {kind: classifier(kind) for kind in CLASSIFIERS}
-    models["ANFIS"] = estimator("cervibench.models.anfis:ANFISClassifier")
-    models["network"] = estimator("cervibench.models.network:FeedForward", True, hidden_units=32, epochs=100)
+    models["ANFIS"] = Estimator(call("cervibench.models.anfis:ANFISClassifier"))
+    models["network"] = network(hidden_units=32, epochs=100)
     for name, spec in models.items():
         features, start = X[:, :32] if name == "ANFIS" else X, time.perf_counter()
         with threadpool_limits(1):

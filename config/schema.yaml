@@ -1,177 +1,434 @@
-$schema: https://json-schema.org/draft/2020-12/schema
-description: The settings of cervibench. config.yaml holds the defaults.
-
+# The JSON schema of the settings, defaults included. `make generated` writes it from their types.
 $defs:
-  count: &count { type: integer, minimum: 1 }
-  several: &several { type: integer, minimum: 2 }
-  side: &side { type: integer, minimum: 32 }
-  amount: &amount { type: number, exclusiveMinimum: 0 }
-  text: &text { type: string, minLength: 1 }
-  flag: &flag { type: boolean }
-  byte: &byte { type: integer, minimum: 0, maximum: 255 }
-  levels: &levels { type: integer, minimum: 2, maximum: 256 }
-  angle: &angle { enum: [0, 45, 90, 135] }
-  name: &name { type: string, pattern: "^[A-Za-z0-9][A-Za-z0-9_-]*$" }
-  code: &code { type: string, pattern: "^.+:[A-Za-z_][A-Za-z0-9_]*$" }
-  pair: &pair { type: array, items: { type: integer, minimum: 3 }, minItems: 2, maxItems: 2 }
-  closed: &closed { type: object, additionalProperties: false }
-  schedule: &schedule
-    <<: *closed
-    properties: { epochs: *count, learning_rate: *amount }
-
-<<: *closed
+  Addresses:
+    additionalProperties: false
+    properties:
+      images: {minLength: 1, title: Images, type: string}
+      scores: {minLength: 1, title: Scores, type: string}
+    required: [images, scores]
+    title: Addresses
+    type: object
+  Anfis:
+    additionalProperties: false
+    properties:
+      angle:
+        enum: [0, 45, 90, 135]
+        title: Angle
+        type: integer
+      dark_threshold: {maximum: 255, minimum: 0, title: Dark Threshold, type: integer}
+      epochs: {minimum: 1, title: Epochs, type: integer}
+      images:
+        maxItems: 2
+        minItems: 2
+        prefixItems:
+        - {minimum: 3, type: integer}
+        - {minimum: 3, type: integer}
+        title: Images
+        type: array
+      learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+      levels: {maximum: 256, minimum: 2, title: Levels, type: integer}
+      min_confidence: {exclusiveMinimum: 0, title: Min Confidence, type: number}
+      radius: {minimum: 1, title: Radius, type: integer}
+      reference:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        title: Reference
+      ridge: {exclusiveMinimum: 0, title: Ridge, type: number}
+      rules: {minimum: 1, title: Rules, type: integer}
+      trinary_threshold: {maximum: 255, minimum: 0, title: Trinary Threshold, type: integer}
+    required: [reference, min_confidence, levels, angle, trinary_threshold, rules, epochs, learning_rate, ridge, images, dark_threshold,
+      radius]
+    title: Anfis
+    type: object
+  Classifiers:
+    additionalProperties: false
+    properties:
+      knn: {$ref: '#/$defs/KNN'}
+      logistic: {$ref: '#/$defs/Logistic'}
+      svm: {$ref: '#/$defs/SVM'}
+    required: [logistic, svm, knn]
+    title: Classifiers
+    type: object
+  Evaluation:
+    additionalProperties: false
+    properties:
+      comparison_repeats: {minimum: 1, title: Comparison Repeats, type: integer}
+      folds: {minimum: 2, title: Folds, type: integer}
+      inner_folds: {minimum: 2, title: Inner Folds, type: integer}
+      repeats: {minimum: 1, title: Repeats, type: integer}
+      resamples: {minimum: 100, title: Resamples, type: integer}
+    required: [folds, repeats, comparison_repeats, inner_folds, resamples]
+    title: Evaluation
+    type: object
+  Glcm:
+    additionalProperties: false
+    properties:
+      C: {exclusiveMinimum: 0, title: C, type: number}
+      angle:
+        enum: [0, 45, 90, 135]
+        title: Angle
+        type: integer
+      cells_per_class: {minimum: 2, title: Cells Per Class, type: integer}
+      draws: {minimum: 1, title: Draws, type: integer}
+      gamma: {exclusiveMinimum: 0, title: Gamma, type: number}
+      levels: {maximum: 256, minimum: 2, title: Levels, type: integer}
+      neighbours: {minimum: 1, title: Neighbours, type: integer}
+      radius: {minimum: 1, title: Radius, type: integer}
+      region: {minimum: 2, title: Region, type: integer}
+      wavelet: {minLength: 1, title: Wavelet, type: string}
+      wavelet_levels: {minimum: 1, title: Wavelet Levels, type: integer}
+    required: [wavelet, wavelet_levels, radius, region, levels, angle, gamma, C, neighbours, cells_per_class, draws]
+    title: Glcm
+    type: object
+  Grid:
+    additionalProperties: false
+    properties:
+      columns: {minimum: 2, title: Columns, type: integer}
+      rows: {minimum: 2, title: Rows, type: integer}
+    required: [columns, rows]
+    title: Grid
+    type: object
+  Grids:
+    additionalProperties: false
+    properties:
+      colposcopy: {$ref: '#/$defs/Grid'}
+      cytology: {$ref: '#/$defs/Grid'}
+    required: [colposcopy, cytology]
+    title: Grids
+    type: object
+  KNN:
+    additionalProperties: false
+    properties:
+      n_neighbors: {minimum: 1, title: N Neighbors, type: integer}
+    required: [n_neighbors]
+    title: KNN
+    type: object
+  Logistic:
+    additionalProperties: false
+    properties:
+      C: {exclusiveMinimum: 0, title: C, type: number}
+    required: [C]
+    title: Logistic
+    type: object
+  LongestSide:
+    additionalProperties: false
+    properties:
+      colposcopy: {minimum: 32, title: Colposcopy, type: integer}
+      cytology: {minimum: 32, title: Cytology, type: integer}
+    required: [colposcopy, cytology]
+    title: LongestSide
+    type: object
+  OwnData:
+    additionalProperties: false
+    properties:
+      coco:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Coco
+      folder:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Folder
+      iarc:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Iarc
+      modality:
+        anyOf:
+        - enum: [colposcopy, cytology]
+          type: string
+        - {type: 'null'}
+        default: null
+        title: Modality
+      note:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Note
+      patient_pattern:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Patient Pattern
+      positive:
+        anyOf:
+        - items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Positive
+      samples:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Samples
+    title: OwnData
+    type: object
+  OwnFeatures:
+    additionalProperties: false
+    properties:
+      function: {pattern: '^.+:[A-Za-z_][A-Za-z0-9_]*$', title: Function, type: string}
+      settings:
+        additionalProperties: true
+        default: {}
+        title: Settings
+        type: object
+    required: [function]
+    title: OwnFeatures
+    type: object
+  OwnMethod:
+    additionalProperties: false
+    properties:
+      dataset:
+        anyOf:
+        - {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+        - {type: 'null'}
+        default: null
+        title: Dataset
+      estimator:
+        anyOf:
+        - {pattern: '^.+:[A-Za-z_][A-Za-z0-9_]*$', type: string}
+        - {type: 'null'}
+        default: null
+        title: Estimator
+      features:
+        anyOf:
+        - items: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Features
+      needs_annotation: {default: false, title: Needs Annotation, type: boolean}
+      predictions:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Predictions
+      scale: {default: true, title: Scale, type: boolean}
+      settings:
+        additionalProperties: true
+        default: {}
+        title: Settings
+        type: object
+      task:
+        anyOf:
+        - {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+        - {type: 'null'}
+        default: null
+        title: Task
+    title: OwnMethod
+    type: object
+  PerSpectrum:
+    additionalProperties: false
+    properties:
+      ccr: {minimum: 1, title: Ccr, type: integer}
+      cs_ltp: {minimum: 1, title: Cs Ltp, type: integer}
+      ics_ts: {minimum: 1, title: Ics Ts, type: integer}
+      lbp: {minimum: 1, title: Lbp, type: integer}
+      oc_lbp: {minimum: 1, title: Oc Lbp, type: integer}
+    required: [lbp, oc_lbp, cs_ltp, ics_ts, ccr]
+    title: PerSpectrum
+    type: object
+  PhantomCounts:
+    additionalProperties: false
+    properties:
+      images_per_patient: {minimum: 1, title: Images Per Patient, type: integer}
+      patients: {minimum: 6, title: Patients, type: integer}
+    required: [patients, images_per_patient]
+    title: PhantomCounts
+    type: object
+  Reference:
+    additionalProperties: false
+    properties:
+      ablation: {title: Ablation, type: boolean}
+      enabled: {title: Enabled, type: boolean}
+      steps: {minimum: 20, title: Steps, type: integer}
+    required: [enabled, ablation, steps]
+    title: Reference
+    type: object
+  Ridgelet:
+    additionalProperties: false
+    properties:
+      directions: {minimum: 1, title: Directions, type: integer}
+      epochs: {minimum: 1, title: Epochs, type: integer}
+      features_from:
+        enum: [enhanced, coefficients]
+        title: Features From
+        type: string
+      hidden_units: {minimum: 1, title: Hidden Units, type: integer}
+      learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+      levels: {maximum: 256, minimum: 2, title: Levels, type: integer}
+      moment_order: {minimum: 1, title: Moment Order, type: integer}
+      prime: {minimum: 31, title: Prime, type: integer}
+      radius: {minimum: 1, title: Radius, type: integer}
+      sigma: {exclusiveMinimum: 0, title: Sigma, type: number}
+      wavelet: {minLength: 1, title: Wavelet, type: string}
+      wavelet_levels: {minimum: 1, title: Wavelet Levels, type: integer}
+      window:
+        enum: [3, 5, 7, 9, 11, 13, 15]
+        title: Window
+        type: integer
+    required: [window, prime, wavelet, wavelet_levels, directions, features_from, levels, moment_order, hidden_units, epochs,
+      learning_rate, sigma, radius]
+    title: Ridgelet
+    type: object
+  SVM:
+    additionalProperties: false
+    properties:
+      C: {exclusiveMinimum: 0, title: C, type: number}
+      gamma:
+        anyOf:
+        - {exclusiveMinimum: 0, type: number}
+        - {const: scale, type: string}
+        title: Gamma
+    required: [C, gamma]
+    title: SVM
+    type: object
+  Schedule:
+    additionalProperties: false
+    properties:
+      epochs: {minimum: 1, title: Epochs, type: integer}
+      learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+    required: [epochs, learning_rate]
+    title: Schedule
+    type: object
+  ShortSchedule:
+    additionalProperties: false
+    properties:
+      epochs: {$ref: '#/$defs/PerSpectrum'}
+      learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+    required: [epochs, learning_rate]
+    title: ShortSchedule
+    type: object
+  Sources:
+    additionalProperties: false
+    properties:
+      annocerv: {$ref: '#/$defs/Addresses'}
+      herlev:
+        items: {minLength: 1, type: string}
+        minItems: 1
+        title: Herlev
+        type: array
+    required: [annocerv, herlev]
+    title: Sources
+    type: object
+  Spectra:
+    additionalProperties: false
+    properties:
+      ablation: {$ref: '#/$defs/Schedule'}
+      as_published: {$ref: '#/$defs/Schedule'}
+      hidden_layers: {$ref: '#/$defs/PerSpectrum'}
+      images_per_type: {minimum: 2, title: Images Per Type, type: integer}
+      leak_free: {$ref: '#/$defs/ShortSchedule'}
+      size:
+        maxItems: 2
+        minItems: 2
+        prefixItems:
+        - {minimum: 3, type: integer}
+        - {minimum: 3, type: integer}
+        title: Size
+        type: array
+      sub_image_side: {minimum: 3, title: Sub Image Side, type: integer}
+      sub_images: {maximum: 1000000, minimum: 1, title: Sub Images, type: integer}
+      threshold: {maximum: 255, minimum: 0, title: Threshold, type: integer}
+    required: [size, threshold, sub_images, sub_image_side, hidden_layers, images_per_type, as_published, ablation, leak_free]
+    title: Spectra
+    type: object
+  Superposition:
+    additionalProperties: false
+    properties:
+      C: {exclusiveMinimum: 0, title: C, type: number}
+      batch_size: {minimum: 2, title: Batch Size, type: integer}
+      bfloat16: {title: Bfloat16, type: boolean}
+      epochs: {minimum: 1, title: Epochs, type: integer}
+      learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+      mode:
+        enum: [frozen, finetune]
+        title: Mode
+        type: string
+      side: {minimum: 32, title: Side, type: integer}
+    required: [mode, side, C, epochs, batch_size, learning_rate, bfloat16]
+    title: Superposition
+    type: object
+additionalProperties: false
+description: The settings of cervibench.
 properties:
-  use: { type: [array, "null"], items: *name, minItems: 1, uniqueItems: true }
-  studies: { type: array, items: { enum: [spectra, ridgelet, glcm, anfis, superposition] }, uniqueItems: true }
-  results_dir: *text
-  local_data: { type: [string, "null"] }
-  seed: { type: integer, minimum: 0, maximum: 1000000000 }
-  datasets:
-    type: object
-    propertyNames: *name
-    additionalProperties:
-      <<: *closed
-      properties:
-        samples: *text
-        folder: *text
-        patient_pattern: *text
-        iarc: *text
-        coco: *text
-        modality: { enum: [colposcopy, cytology] }
-        positive: { type: array, items: { type: [string, integer] }, minItems: 1 }
-        note: *text
-      dependentRequired: { samples: [modality], folder: [modality], patient_pattern: [folder] }
-  features:
-    type: object
-    propertyNames: *name
-    additionalProperties:
-      <<: *closed
-      properties: { function: *code, settings: { type: object } }
-      required: [function]
-  methods:
-    type: object
-    propertyNames: *name
-    additionalProperties:
-      <<: *closed
-      properties:
-        features: { type: array, items: *name, minItems: 1 }
-        estimator: *code
-        settings: { type: object }
-        scale: *flag
-        predictions: *text
-        dataset: *name
-        task: *name
-        needs_annotation: *flag
-      dependentRequired: { estimator: [features], features: [estimator], predictions: [dataset, task] }
-      oneOf: [{ required: [estimator] }, { required: [predictions] }]
-  exclude_unreadable: *flag
-  anonymous_report: *flag
-  longest_side:
-    <<: *closed
-    properties: { colposcopy: *side, cytology: *side }
-  evaluation:
-    <<: *closed
-    properties:
-      folds: *several
-      repeats: *count
-      comparison_repeats: *count
-      inner_folds: *several
-      resamples: { type: integer, minimum: 100 }
-  classifiers:
-    <<: *closed
-    properties:
-      logistic: { <<: *closed, properties: { C: *amount } }
-      svm: { <<: *closed, properties: { C: *amount, gamma: { anyOf: [*amount, { const: scale }] } } }
-      knn: { <<: *closed, properties: { n_neighbors: *count } }
+  anfis: {$ref: '#/$defs/Anfis'}
+  anonymous_report: {title: Anonymous Report, type: boolean}
   backbones:
-    <<: *closed
-    properties: { resnet50: *text, dinov2: *text }
-  dinov2_input:
-    <<: *closed
-    properties:
-      colposcopy: &patches { <<: *closed, properties: { columns: *several, rows: *several } }
-      cytology: *patches
-  device: { enum: [cpu, cuda] }
-  glcm:
-    <<: *closed
-    properties:
-      wavelet: *text
-      wavelet_levels: *count
-      radius: *count
-      region: *several
-      levels: *levels
-      angle: *angle
-      gamma: *amount
-      C: *amount
-      neighbours: *count
-      cells_per_class: *several
-      draws: *count
-  spectra:
-    <<: *closed
-    properties:
-      size: *pair
-      threshold: *byte
-      sub_images: { type: integer, minimum: 1, maximum: 1000000 }
-      sub_image_side: { type: integer, minimum: 3 }
-      hidden_layers: &per_spectrum
-        <<: *closed
-        properties: { lbp: *count, oc_lbp: *count, cs_ltp: *count, ics_ts: *count, ccr: *count }
-      images_per_type: *several
-      as_published: *schedule
-      ablation: *schedule
-      leak_free: { <<: *closed, properties: { epochs: *per_spectrum, learning_rate: *amount } }
-  ridgelet:
-    <<: *closed
-    properties:
-      window: { enum: [3, 5, 7, 9, 11, 13, 15] }
-      prime: { type: integer, minimum: 31 }
-      wavelet: *text
-      wavelet_levels: *count
-      directions: *count
-      features_from: { enum: [enhanced, coefficients] }
-      levels: *levels
-      moment_order: *count
-      hidden_units: *count
-      epochs: *count
-      learning_rate: *amount
-      sigma: *amount
-      radius: *count
-  anfis:
-    <<: *closed
-    properties:
-      reference: { type: [string, "null"] }
-      min_confidence: *amount
-      levels: *levels
-      angle: *angle
-      trinary_threshold: *byte
-      rules: *count
-      epochs: *count
-      learning_rate: *amount
-      ridge: *amount
-      images: *pair
-      dark_threshold: *byte
-      radius: *count
-  superposition:
-    <<: *closed
-    properties:
-      mode: { enum: [frozen, finetune] }
-      side: *side
-      C: *amount
-      epochs: *count
-      batch_size: *several
-      learning_rate: *amount
-      bfloat16: *flag
-  reference:
-    <<: *closed
-    properties:
-      enabled: *flag
-      ablation: *flag
-      steps: { type: integer, minimum: 20 }
-  phantoms:
-    <<: *closed
-    properties: { patients: { type: integer, minimum: 6 }, images_per_patient: *count }
-  sources:
-    <<: *closed
-    properties:
-      herlev: { type: array, items: *text, minItems: 1 }
-      annocerv: { <<: *closed, properties: { images: *text, scores: *text } }
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$: {minLength: 1, type: string}
+    title: Backbones
+    type: object
+  classifiers: {$ref: '#/$defs/Classifiers'}
+  datasets:
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnData'}
+    title: Datasets
+    type: object
+  device:
+    enum: [cpu, cuda]
+    title: Device
+    type: string
+  dinov2_input: {$ref: '#/$defs/Grids'}
+  evaluation: {$ref: '#/$defs/Evaluation'}
+  exclude_unreadable: {title: Exclude Unreadable, type: boolean}
+  features:
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnFeatures'}
+    title: Features
+    type: object
+  glcm: {$ref: '#/$defs/Glcm'}
+  local_data:
+    anyOf:
+    - {type: string}
+    - {type: 'null'}
+    title: Local Data
+  longest_side: {$ref: '#/$defs/LongestSide'}
+  methods:
+    patternProperties:
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnMethod'}
+    title: Methods
+    type: object
+  phantoms: {$ref: '#/$defs/PhantomCounts'}
+  reference: {$ref: '#/$defs/Reference'}
+  results_dir: {minLength: 1, title: Results Dir, type: string}
+  ridgelet: {$ref: '#/$defs/Ridgelet'}
+  seed: {maximum: 1000000000, minimum: 0, title: Seed, type: integer}
+  sources: {$ref: '#/$defs/Sources'}
+  spectra: {$ref: '#/$defs/Spectra'}
+  studies:
+    items:
+      enum: [anfis, glcm, ridgelet, spectra, superposition]
+      type: string
+    title: Studies
+    type: array
+  superposition: {$ref: '#/$defs/Superposition'}
+  use:
+    anyOf:
+    - items: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+      minItems: 1
+      type: array
+    - {type: 'null'}
+    title: Use
+required: [use, studies, results_dir, local_data, seed, datasets, features, methods, exclude_unreadable, anonymous_report,
+  longest_side, evaluation, classifiers, backbones, device, phantoms, sources, reference, dinov2_input, anfis, glcm, ridgelet,
+  spectra, superposition]
+title: Settings
+type: object

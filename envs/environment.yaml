@@ -15,9 +15,9 @@ dependencies:
   - openpyxl >=3.1
   - pandas >=3
   - pillow >=11
-  - pooch >=1.8
   - py-opencv >=4.12
   - pyarrow >=18
+  - pydantic >=2.10
   - pytorch >=2.11
   - pywavelets >=1.8
   - pyyaml >=6
@@ -26,6 +26,6 @@ dependencies:
   - scikit-learn >=1.8
   - scipy >=1.15
   - skops >=0.13
-  - tenacity >=9
   - tqdm >=4.66
   - transformers >=5,<6
+  - urllib3 >=2

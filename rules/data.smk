@@ -24,6 +24,7 @@ rule weights:
         weights=paths.weights,
     log:
         paths.logs + "/weights/{backbone}.log",
+    priority: 10  # the longest chain of jobs starts here
     localrule: True
     conda:
         ENVIRONMENT

@@ -1,5 +1,6 @@
 """The whole workflow from end to end, on a few phantoms."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,10 @@ import pytest
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from cervibench.datasets.sources import SYNTHETIC
+from cervibench.datasets.generated import SYNTHETIC
+from cervibench.saved.archive import read_model
+from cervibench.saved.prediction import predict
+from checking import opened
 from project import HOME, cervibench
 
 STUDIES = {"spectra", "ridgelet", "glcm", "anfis", "superposition"}
@@ -79,30 +83,37 @@ def test_the_benchmark_follows_from_the_predictions(results):
     assert set(table["method"][table["needs_annotation"]]) == {"control_geometry"}
 
 
-def test_files_made_on_request(results):
-    data = "results/demo/datasets/cervix_phantoms"
-    predictions = results / "datasets/cervix_phantoms/predictions/binary/as_published/anfis.csv"
-    content = predictions.read_bytes()
-    predictions.unlink()
-    demo(results.parents[1], f"{data}/inspect/p001_0.png", f"{data}/predictions/binary/as_published/anfis.csv")
-    assert (results / "datasets/cervix_phantoms/inspect/p001_0.png").stat().st_size > 100_000
-    assert predictions.read_bytes() == content
+def test_one_image_can_be_inspected(results):
+    picture = results / "datasets/cervix_phantoms/inspect/p001_0.png"
+    demo(results.parents[1], picture.relative_to(results.parents[1]))
+    assert picture.stat().st_size > 100_000
+
+
+def test_the_rule_graph_in_the_docs_is_todays(results):
+    def edges(dot):
+        names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
+        return {(names[start], names[end]) for start, end in re.findall(r"(\d+) -> (\d+)", dot)}
+
+    assert edges(demo(results.parents[1], "--rulegraph")) == edges((HOME / "docs/rulegraph.dot").read_text())
+
+
+def test_the_rule_graph_names_the_papers_steps_before_any_data_is_there(tmp_path):
+    graph = cervibench(tmp_path, "run", "--rulegraph")
+    assert all(f'"{rule}"' in graph for rule in ("denoise", "ahe", "registration", "ridgelet_transform"))
+    assert not (tmp_path / "results").exists()
 
 
 def test_saved_models_agree_with_the_pipeline(results, tmp_path):
     """A model's scores through `predict` equal those of its estimator on the pipeline's own feature files."""
-    from cervibench.datasets.dataset import Dataset
-    from cervibench.saved.archive import read_model
-    from cervibench.saved.prediction import predict
-
-    data, sheet = Dataset(results / "datasets/cervix_phantoms"), results / "sources/cervix_phantoms/samples.csv"
-    paths = [data.root / f"models/binary/{name}.cervibench" for name in MODELS]
-    segmenter = data.root / "models/lesion/control_mean_mask.cervibench"
+    data, sheet = opened(results, "cervix_phantoms"), results / "sources/cervix_phantoms/samples.csv"
+    models = results / "datasets/cervix_phantoms/models"
+    paths = [models / f"binary/{name}.cervibench" for name in MODELS]
+    segmenter = models / "lesion/control_mean_mask.cervibench"
     demo(results.parents[1], *(path.relative_to(results.parents[1]) for path in [*paths, segmenter]))
     for path in paths:
         saved, table = read_model(path), predict(path, [sheet], tmp_path / f"{path.stem}.csv")
         expected = saved.estimator.predict_proba(
-            data.inputs(saved.about["method"], [Path(name).stem for name in table["image"]])
+            data.inputs.of(saved.about.method, [Path(name).stem for name in table["image"]])
         )
         assert table["score_positive"].to_numpy() == pytest.approx(expected[:, 1], abs=1e-4), path.stem
         assert table["note"].str.contains(SYNTHETIC).all()

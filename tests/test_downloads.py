@@ -12,8 +12,10 @@ import zipfile
 
 import pytest
 
-from cervibench.datasets import annocerv, download
+from cervibench.datasets import download
+from cervibench.datasets.builtin import annocerv, herlev
 from cervibench.errors import InputError
+from checking import fetched
 from project import Project
 
 
@@ -40,8 +42,18 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         pass
 
 
+def fetch_herlev(folder, urls=(), archive=None):
+    fetched(herlev.Herlev(modality="cytology", location=str(folder), urls=tuple(urls), local_archive=archive))
+
+
+def fetch_annocerv(folder, url):
+    addresses = annocerv.Addresses(images=url, scores=url)
+    fetched(annocerv.AnnoCerv(modality="colposcopy", location=str(folder), addresses=addresses))
+
+
 @pytest.fixture
-def server(shared):
+def server(shared, monkeypatch):
+    monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
     with http.server.ThreadingHTTPServer(
         ("127.0.0.1", 0), functools.partial(Handler, directory=shared / "data")
     ) as server:
@@ -54,7 +66,7 @@ def server(shared):
 
 def test_herlev_retries_and_uses_the_mirror(server, tmp_path):
     server.faults["smear2005.zip"] = ["half", 503]
-    download.fetch_herlev(tmp_path, None, [f"{server.url}/gone.zip", f"{server.url}/smear2005.zip"])
+    fetch_herlev(tmp_path, [f"{server.url}/gone.zip", f"{server.url}/smear2005.zip"])
     assert server.requests == ["/gone.zip", *["/smear2005.zip"] * 3]
     assert len(list(tmp_path.glob("*/*.BMP"))) == len(list(tmp_path.glob("*/*-d.bmp"))) == 917
 
@@ -63,9 +75,9 @@ def test_herlev_retries_and_uses_the_mirror(server, tmp_path):
 def test_a_bad_answer_is_never_kept(server, tmp_path, fault):
     server.faults = {"smear2005.zip": [fault] * 3, "C1Aceto%20%281%29.jpg": [fault] * 3}
     with pytest.raises(InputError, match="local_data"):
-        download.fetch_herlev(tmp_path, None, [f"{server.url}/smear2005.zip"])
+        fetch_herlev(tmp_path, [f"{server.url}/smear2005.zip"])
     with pytest.raises(InputError, match="local_data"):
-        download.fetch_annocerv(tmp_path, *[f"{server.url}/AnnoCerv"] * 2)
+        fetch_annocerv(tmp_path, f"{server.url}/AnnoCerv")
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["swede_scores.csv"]
 
 
@@ -76,7 +88,7 @@ def test_a_wrong_archive_is_refused(tmp_path, member, message):
     with zipfile.ZipFile(tmp_path / "smear2005.zip", "w") as archive:
         archive.writestr(member, "x")
     with pytest.raises(InputError, match=message):
-        download.fetch_herlev(tmp_path / "out", str(tmp_path), [])
+        fetch_herlev(tmp_path / "out", archive=str(tmp_path / "smear2005.zip"))
     assert [path.name for path in tmp_path.iterdir()] == ["smear2005.zip"]
 
 
@@ -102,6 +114,10 @@ def test_a_killed_download_goes_on_where_it_stopped(server, shared, tmp_path):
     assert (project.results / "sources/annocerv" / name).read_bytes() == (shared / "data/AnnoCerv" / name).read_bytes()
     samples = project.table("datasets/annocerv/samples.csv").set_index("image")
     assert len(samples) == 297 and samples["overlay"]["C27Aceto_1"] == "missing"
+
+    (project.results / "sources/annocerv" / name).write_bytes(b"damaged")
+    project.run(target)
+    assert (project.results / "sources/annocerv" / name).read_bytes() == (shared / "data/AnnoCerv" / name).read_bytes()
 
 
 def test_without_network_or_local_data_the_message_names_both_ways_out(tmp_path):

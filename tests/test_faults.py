@@ -1,49 +1,28 @@
 """Kills, damaged files and a full disk give an error or a rebuild, never a wrong number."""
 
-import os
 import resource
-import shutil
-import signal
-import subprocess
-import time
 
 import filelock
 import pandas as pd
 import pytest
 
-from project import Project, call
+from project import Project, call, differences
 
 
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("undisturbed"))
-    project.run("benchmark")
+    project = Project(tmp_path_factory.mktemp("undisturbed"), patients=6)
+    project.run()
     return project
 
 
-def kill_when(project, pattern):
-    """Kill Snakemake and all its jobs, with no chance to clean up, once a file matching `pattern` is there."""
-    process = subprocess.Popen(
-        project.command("benchmark"), cwd=project.folder, stderr=subprocess.DEVNULL, start_new_session=True
-    )
-    while not any(project.data.glob(pattern)):
-        assert process.poll() is None
-        time.sleep(0.002)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    assert not (project.results / "benchmark.csv").exists()
-
-
-def same_tables(project, undisturbed):
-    return (project.results / "benchmark.csv").read_bytes() == (undisturbed.results / "benchmark.csv").read_bytes()
-
-
-def test_kills_during_the_check_features_and_training(tmp_path, undisturbed):
-    project = Project(tmp_path)
-    for pattern in ("preprocessed/original/*.png", "features/glcm/*.npz", "predictions/binary/leak_free/glcm_svm*.csv"):
-        kill_when(project, pattern)
-    project.run("benchmark")
-    assert same_tables(project, undisturbed)
+def test_kills_during_the_check_features_training_and_drawing(tmp_path, undisturbed):
+    project = Project(tmp_path, patients=6)
+    for pattern in ("preprocessed/original/*", "features/glcm/*", "predictions/*/*/glcm_svm*", "comparison/*.png"):
+        assert project.kill("all", when=lambda pattern=pattern: any(project.data.glob(pattern)))
+        assert not (project.results / "report/index.html").exists()
+    project.run()
+    assert not differences(project.results, undisturbed.results)
 
 
 FLAKY = """
@@ -76,37 +55,24 @@ def test_a_second_run_at_the_same_time_is_refused(tmp_path):
 
 
 def test_a_full_disk_is_an_error_and_loses_nothing(tmp_path, undisturbed):
-    project = Project(tmp_path)
+    project = Project(tmp_path, patients=6)
     project.run("features")
 
     def no_large_files():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
     call(project.command("benchmark"), tmp_path, fails=True, preexec_fn=no_large_files)
     assert not (project.results / "benchmark.csv").exists()
     project.run("benchmark")
-    assert same_tables(project, undisturbed)
+    assert (project.results / "benchmark.csv").read_bytes() == (undisturbed.results / "benchmark.csv").read_bytes()
 
 
-def damage(path):
-    content = bytearray(path.read_bytes())
-    for at in range(60, len(content), 23):
-        content[at] ^= 0x10
-    path.write_bytes(content)
-
-
-def test_damaged_files_are_rebuilt_or_named(tmp_path, undisturbed):
-    project = Project(tmp_path)
-    project.run("features")
-    for name in ("features/glcm/p001_0.npz", "preprocessed/denoised/p001_0.png", "cache/nucleus/p002_0.npz"):
-        damage(project.data / name)
-    (project.data / "samples.csv").write_text("image,label\n")
-    project.run("benchmark", "--forcerun", "shard")
-    assert same_tables(project, undisturbed)
-
-    damage(project.data / "features/glcm.parquet")
-    assert "glcm.parquet is missing or damaged" in project.run("benchmark", fails=True)
-    (project.data / "features/glcm.parquet").unlink()
-    shutil.rmtree(project.data / "cache")
-    project.run("benchmark")
-    assert same_tables(project, undisturbed)
+def test_a_damaged_file_of_each_kind_is_rebuilt(tmp_path, undisturbed):
+    project = undisturbed.copy(tmp_path)
+    files = [path for path in sorted(project.results.rglob("*")) if path.is_file() and path.stat().st_size]
+    for path in {(path.parent, path.suffix): path for path in files if path.suffix != ".log"}.values():
+        content = bytearray(path.read_bytes())
+        content[::23] = bytes(byte ^ 0x10 for byte in content[::23])
+        path.write_bytes(content)
+    project.run()
+    assert not differences(project.results, undisturbed.results)

@@ -19,7 +19,7 @@ def test_a_wheel_runs_in_an_empty_folder(tmp_path):
         return call(command, project.folder, fails, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
 
     output = cervibench("run", "--cores", "2", "--configfile", "mine.yaml")
-    assert str(tmp_path / "site/cervibench/workflow/Snakefile") in output
+    assert str(tmp_path / "site/cervibench/bundled/Snakefile") in output
     assert "Amole" in (project.results / "report/pages/glcm.html").read_text()
     cervibench("init")
     assert "samples: sheet.csv" in (project.folder / "cervibench.yaml").read_text()

@@ -26,3 +26,17 @@ def test_the_cache_moves_to_the_users_folder(tmp_path):
     together = [start() for _ in range(3)]
     assert [job.communicate()[0].split()[0] for job in together] == ["1.0"] * 3
     assert start().communicate()[0].split() == ["1.0", "1"]
+
+
+def test_each_processor_has_cache_files_of_its_own(tmp_path):
+    """So nodes that share the folder never write one index, and none can load another's machine code."""
+
+    def start(processor):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(HOME / "scripts")} | processor
+        return subprocess.Popen([sys.executable, "-c", USE], env=environment, stdout=subprocess.PIPE, text=True)
+
+    processors = [{}, {"NUMBA_CPU_NAME": "generic"}]
+    for hits in ("0", "1"):
+        together = list(map(start, processors))
+        assert [job.communicate()[0].split() for job in together] == [["1.0", hits]] * 2
+    assert len(list(tmp_path.rglob("ternary._count*.nbi"))) == 2

@@ -8,9 +8,10 @@ from scipy import stats
 from sklearn import metrics as sk
 
 from cervibench.evaluate.metrics import bootstrap, classification, estimate, segmentation
-from cervibench.evaluate.splits import group_folds
 from cervibench.evaluate.statistics import differences_from_best, friedman, nemenyi
+from cervibench.models.splits import group_folds
 from cervibench.studies.audit import audit
+from cervibench.studies.declaration import all_studies
 from project import HOME
 
 
@@ -103,15 +104,15 @@ def test_equal_methods_are_seldom_told_from_the_best():
     rng, alarms = np.random.default_rng(0), 0
     weights = bootstrap(np.arange(200), 300, 0)
     for _ in range(100):
-        _, gaps, margins = differences_from_best(weights.sums(rng.random((200, 12)) < 0.7).T / 200)
+        gaps, margins = differences_from_best(weights.sums(rng.random((200, 12)) < 0.7).T / 200)
         alarms += (gaps + margins < 0).any()
     assert alarms <= 10
-    _, gaps, margins = differences_from_best(weights.sums(rng.random((200, 2)) < [0.9, 0.6]).T / 200)
+    gaps, margins = differences_from_best(weights.sums(rng.random((200, 2)) < [0.9, 0.6]).T / 200)
     assert gaps[1] + margins[1] < 0
 
 
 def test_the_audit_recomputes_the_known_figures():
-    checks = audit(HOME / "config/published.csv")
+    checks = audit(HOME / "config/published.csv", {n: s.part("audit", "checks") for n, s in all_studies().items()})
 
     def find(text):
         return tuple(checks[checks["claim"].str.contains(text, regex=False)].iloc[0][["recomputed", "holds"]])

@@ -3,11 +3,16 @@ import pytest
 import torch
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from cervibench.models import svm
 from cervibench.models.anfis import ANFISClassifier, ANFISRegressor
+from cervibench.models.build import fit
 from cervibench.models.nearest import Neighbours, Prototypes
 from cervibench.models.network import FeedForward
 from cervibench.models.selection import BestOf
@@ -98,3 +103,13 @@ def test_the_winner_is_picked_with_groups_apart():
     )  # the patient, and a true signal
     assert BestOf([Neighbours(1)], 2).fit(features, y).block_ == 0
     assert BestOf([Neighbours(1)], 2).fit(features, y, groups).block_ == 1
+
+
+def test_an_estimator_may_cross_validate_on_the_groups_that_it_is_given():
+    class Tuned(LogisticRegression):
+        def fit(self, X, y, groups):
+            self.inner_ = cross_val_score(LogisticRegression(), X, y, groups=groups, cv=GroupKFold(3))
+            return super().fit(X, y)
+
+    model = fit(make_pipeline(StandardScaler(), Tuned()), X, Y, groups=np.arange(150) // 5, masks=None)
+    assert model[-1].inner_.shape == (3,)

@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 from PIL import Image
 
-from cervibench.datasets.samples import NO_PATIENTS
+from cervibench.datasets.check import NO_PATIENTS
 from cervibench.errors import InputError
-from checking import check
+from checking import check, own, samples_of
 from pictures import blurred_noise
 
 
@@ -34,11 +34,15 @@ def test_folders_with_awkward_names_and_clutter(tmp_path):
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "in" / name).write_text("x")
     before = {path: path.read_bytes() for path in (tmp_path / "in").rglob("*.*")}
-    data = check(tmp_path / "out", "folder", tmp_path / "in", patient_pattern=r"/p(\d+)_", positive=["HIGH"])
-    assert data.samples["image"].nunique() == len(list(data.root.glob("preprocessed/original/*.png"))) == 6
+    data = check(tmp_path / "out", own("folder", tmp_path / "in", patient_pattern=r"/p(\d+)_", positive=["HIGH"]))
+    assert (
+        data.samples["image"].nunique()
+        == len(list(tmp_path.glob("out/datasets/mine/preprocessed/original/*.png")))
+        == 6
+    )
     assert data.samples["image"].str.fullmatch(r"[\w.-]+").all()
     assert sorted(data.samples["group"]) == ["007", "007", "1", "2", "3", "7"]
-    assert data.plan["tasks"]["binary"]["classes"] == ["low", "HIGH"]
+    assert data.summary.task("binary").classes == ("low", "HIGH")
     assert before == {path: path.read_bytes() for path in (tmp_path / "in").rglob("*.*")}
 
 
@@ -50,9 +54,9 @@ def test_unreadable_images_are_all_named_or_excluded(tmp_path):
     (tmp_path / "6.jpg").unlink()
     (tmp_path / "s.csv").write_text("image,label\n" + "".join(f"{n}.jpg,{'ab'[n % 2]}\n" for n in range(7)))
     with pytest.raises(InputError, match=r"(?s)row 6: .*4\.jpg.*row 7: .*5\.jpg.*row 8: .*6\.jpg"):
-        check(tmp_path / "out", "samples", tmp_path / "s.csv")
-    data = check(tmp_path / "out", "samples", tmp_path / "s.csv", exclude_unreadable=True)
-    assert (len(data.samples), len(data.plan["excluded"]), data.plan["marks"]) == (4, 3, [NO_PATIENTS])
+        check(tmp_path / "out", own("samples", tmp_path / "s.csv"))
+    data = check(tmp_path / "out", own("samples", tmp_path / "s.csv"), exclude_unreadable=True)
+    assert (len(data.samples), len(data.summary.excluded), data.summary.marks) == (4, 3, (NO_PATIENTS,))
 
 
 def test_copies_join_their_patients(tmp_path):
@@ -62,7 +66,7 @@ def test_copies_join_their_patients(tmp_path):
     save(tmp_path / "in/b/p5_resaved.jpg", 1, quality=50)
     save(tmp_path / "in/b/p6_resized.jpg", 2, size=(60, 45))
     save(tmp_path / "in/b/p6_larger.jpg", 0, size=(1200, 900))
-    data = check(tmp_path / "out", "folder", tmp_path / "in", patient_pattern=r"p\d")
+    data = check(tmp_path / "out", own("folder", tmp_path / "in", patient_pattern=r"p\d"))
     groups = data.samples.groupby("group")["patient"].agg(set).tolist()
     assert groups == [{"p0", "p2", "p4", "p6"}, {"p1", "p5"}, {"p3"}]
 
@@ -70,9 +74,9 @@ def test_copies_join_their_patients(tmp_path):
 def test_a_class_with_too_few_groups_is_named(tmp_path):
     for seed, label in enumerate("aaabbbc"):
         save(tmp_path / f"in/{label}/{seed}.png", seed)
-    data = check(tmp_path / "out", "folder", tmp_path / "in", folds=3, positive=["b", "c"])
-    assert list(data.plan["tasks"]) == ["binary"]
-    assert data.plan["skipped"] == ["Task grade: the class c has 1 group, fewer than the 3 folds."]
+    data = check(tmp_path / "out", own("folder", tmp_path / "in", positive=["b", "c"]), folds=3)
+    assert [task.name for task in data.summary.tasks] == ["binary"]
+    assert data.summary.skipped == ("Task grade: the class c has 1 group, fewer than the 3 folds.",)
 
 
 def test_coco_boxes_and_polygons(tmp_path):
@@ -87,14 +91,14 @@ def test_coco_boxes_and_polygons(tmp_path):
         ],
     }
     (tmp_path / "c.json").write_text(json.dumps(coco))
-    data = check(tmp_path / "out", "folder", tmp_path / "in", coco=str(tmp_path / "c.json"), longest_side=120)
+    data = check(tmp_path / "out", own("folder", tmp_path / "in", coco=str(tmp_path / "c.json")), longest_side=120)
     rows = {row.path.partition("/in/")[2]: row for row in data.samples.itertuples()}
     assert [box.tolist() for box in rows["b/x.png"].boxes] == [[10, 20, 30, 40]] and not len(rows["a/x.png"].boxes)
     assert np.count_nonzero(data.picture("expert", rows["a/my y.png"].image)[10:30, 10:50]) == 800
     coco["images"][0]["file_name"] = "x.png"
     (tmp_path / "c.json").write_text(json.dumps(coco))
     with pytest.raises(InputError, match="could be"):
-        check(tmp_path / "out", "folder", tmp_path / "in", coco=str(tmp_path / "c.json"))
+        check(tmp_path / "out", own("folder", tmp_path / "in", coco=str(tmp_path / "c.json")))
 
 
 def iarc_bank(root, cases=12):
@@ -126,9 +130,9 @@ def iarc_bank(root, cases=12):
 
 def test_the_iarc_bank(tmp_path):
     iarc_bank(tmp_path / "bank")
-    data = check(tmp_path / "out", "iarc", tmp_path / "bank")
+    data = check(tmp_path / "out", own("iarc", tmp_path / "bank"))
     samples = data.samples.set_index("patient")
     assert sorted(samples["image"]) == sorted(f"A{case}_1" for case in range(1, 13))
     assert samples["task_binary"][["4", "5", "6", "7"]].tolist() == ["normal", "abnormal", "normal", "abnormal"]
-    assert len(data.task("zone")) == 11 and samples["task_zone"]["5"] == "Type 3"
-    assert data.plan["own_data_of"] == ["spectra", "ridgelet"] and "1 listed photographs" in data.plan["remarks"][0]
+    assert len(samples_of(data, "zone")) == 11 and samples["task_zone"]["5"] == "Type 3"
+    assert "1 listed photographs" in data.summary.remarks[0]

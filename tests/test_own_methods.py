@@ -10,11 +10,12 @@ import pytest
 import yaml
 from PIL import Image
 
-from cervibench.datasets.dataset import Dataset
-from cervibench.datasets.samples import NO_PATIENTS
+from cervibench.datasets.check import NO_PATIENTS
 from cervibench.errors import InputError
-from cervibench.evaluate.imported import read_predictions
+from cervibench.evaluate.imported import read_imported
 from cervibench.saved.archive import read_model
+from cervibench.store import read_arrays
+from checking import opened
 from project import HOME, Project, cervibench, jobs_run
 from test_own_data import iarc_bank
 
@@ -30,7 +31,7 @@ def project(tmp_path_factory):
     shutil.copy(HOME / "docs/example/my_features.py", project.folder)
     pd.read_csv(project.sheet).drop(columns="patient").replace(LABELS).to_csv(project.sheet, index=False)
     project.settings["datasets"]["mine"]["positive"] = list(LABELS.values())[1:]
-    project.run("results/datasets/mine/cache/jobs/folds.npz")
+    project.run("results/datasets/mine/folds/binary/leak_free.csv")
     folds = pd.read_csv(project.data / "folds/binary/leak_free.csv")
     score = np.where(folds["truth"] == "positive", 0.8, 0.3)
     folds.assign(score_negative=1 - score, score_positive=score)[::-1].to_csv(
@@ -51,8 +52,9 @@ def test_predictions_on_other_folds_are_refused(project, tmp_path):
     theirs = pd.read_csv(project.folder / "theirs.csv")
     theirs.loc[0, "fold"] += 1
     theirs[:-1].to_csv(tmp_path / "wrong.csv", index=False)
+    data, folds = opened(project.results, "mine"), read_arrays(project.data / "cache/jobs/folds.npz")["leak_free"]
     with pytest.raises(InputError, match=r"(?s)1 of the 24 rows are missing.*row 2: .* belongs to fold"):
-        read_predictions(tmp_path / "wrong.csv", Dataset(project.data), "binary")
+        read_imported(tmp_path / "wrong.csv", data, data.summary.task("binary"), "leak_free", folds)
 
 
 def test_labels_stay_text(project):
@@ -87,19 +89,27 @@ def test_an_anonymous_report_has_no_picture_or_name(project):
     ]
 
 
-def test_a_model_with_own_code_needs_trust(project):
+def test_a_model_with_own_code_needs_trust_and_that_code_as_it_was(project, tmp_path):
+    project = project.copy(tmp_path)
     model = "results/datasets/mine/models/binary/my_forest.cervibench"
     project.run(model)
     command = (project.folder, "predict", model, "data/images/p003_0.png", "--out", "new.csv")
     assert "--trust" in cervibench(*command, fails=True)
+
+    module = project.folder / "my_features.py"
+    module.write_text(module.read_text() + "# a remark changes nothing\n")
     cervibench(*command, "--trust")
     assert pd.read_csv(project.folder / "new.csv")["predicted"].tolist() == ["positive"]
 
+    module.write_text(module.read_text().replace("0.05", "0.06"))
+    assert "changed from when it was saved: stage quantiles" in cervibench(*command, "--trust", fails=True)
+    assert jobs_run(project.run("features")) == {"stages/mine/quantiles/0", "tables/mine/quantiles"}
 
-def test_editing_the_users_module_rebuilds_its_set(project):
-    module = project.folder / "my_features.py"
-    module.write_text(module.read_text().replace("0.05", "0.1"))
-    assert jobs_run(project.run("features")) == {"stages/mine/quantiles/0-of-1", "tables/mine/features/quantiles"}
+
+def test_a_missing_file_of_predictions_is_not_passed_over(project, tmp_path):
+    project = project.copy(tmp_path)
+    (project.folder / "theirs.csv").unlink()
+    assert "cervibench: theirs.csv: this file of predictions does not exist" in project.run(fails=True)
 
 
 def test_a_later_or_broken_model_is_refused(tmp_path):

@@ -1,63 +1,110 @@
-"""The pretrained ResNet-50, from the model hub."""
+"""Pretrained networks: ResNet-50 from the model hub, and tiny ones of its design."""
 
+import copy
+import os
+
+import cv2
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModel
+import yaml
+from transformers import AutoModel, ResNetConfig, ResNetModel
 
+from cervibench.backbones.network import FrozenNetwork, load_pretrained
+from cervibench.backbones.weights import locate, weights_folder
 from cervibench.models import finetune
-from cervibench.models.backbone import IMAGENET_MEAN, IMAGENET_STD, embed
 from cervibench.models.finetune import FineTuned
-from cervibench.models.weights import weights_folder
-from cervibench.store import write_picture
+from cervibench.saved.archive import read_model
+from cervibench.specs import IMAGENET_MEAN, IMAGENET_STD
+from cervibench.store import read_picture
 from pictures import blurred_noise
-from project import Project
+from project import HOME, Project, cervibench
 
-MODEL = "microsoft/resnet-50"
+PINNED = yaml.safe_load((HOME / "config/config.yaml").read_text())["backbones"]["resnet50"]
 torch.set_num_threads(1)
 
 
+def save_tiny_resnet(folder, seed=0):
+    torch.manual_seed(seed)
+    ResNetModel(ResNetConfig(embedding_size=8, hidden_sizes=[16, 32], depths=[1, 1])).save_pretrained(folder)
+
+
 def test_embeddings_are_the_plain_networks():
+    weights = locate("resnet50", PINNED)
     rgb = np.dstack([blurred_noise((64, 64), seed=seed) for seed in range(3)])
     pixels = torch.tensor((rgb / 255 - IMAGENET_MEAN) / IMAGENET_STD).permute(2, 0, 1)[None].float()
-    expected = AutoModel.from_pretrained(weights_folder(MODEL)).eval()(pixels).pooler_output.detach().numpy()
-    np.testing.assert_allclose(embed(MODEL, "cpu", rgb)["pooler_output"], expected[0], atol=1e-3)
+    expected = AutoModel.from_pretrained(weights_folder(weights)).eval()(pixels).pooler_output.detach().numpy()
+    np.testing.assert_allclose(FrozenNetwork(weights, "cpu").embed(rgb)["pooler_output"], expected[0], atol=1e-3)
 
 
-def test_fine_tuning_learns_and_resumes_exactly(tmp_path, monkeypatch):
-    y = np.arange(8) % 2
-    X = np.array([[str(tmp_path / f"{n}.png")] for n in range(8)], object)
-    for n, (path,) in enumerate(X):
-        write_picture(path, np.dstack([blurred_noise((48, 48), 1 + 5 * y[n], n)] * 3))
+class Interrupting:
+    """Checkpoints in memory. The second one ends the fit."""
 
-    def fit(checkpoints):
-        return FineTuned(MODEL, epochs=3, batch_size=4, random_state=0).fit(X, y, checkpoints)
+    def __init__(self):
+        self.stored, self.epochs = {}, []
 
-    whole, save, saved = fit(None), finetune._save, []
-    stem = "embedder.embedder.convolution.weight"
-    pretrained = AutoModel.from_pretrained(weights_folder(MODEL)).state_dict()[stem].numpy()
-    assert 0 < np.abs(whole.weights_[f"backbone.{stem}"] - pretrained).max() < 0.01
+    def load(self, key):
+        return self.stored.get(key, {})
 
-    def save_and_stop(path, epochs, *rest):
-        save(path, epochs, *rest)
-        saved.append(epochs)
-        if epochs == 2:
+    def save(self, key, arrays):
+        self.stored[key] = copy.deepcopy(arrays)
+        self.epochs.append(int(arrays["epochs"]))
+        if self.epochs[-1] == 2:
             raise KeyboardInterrupt
 
+
+def test_fine_tuning_learns_and_resumes_exactly(monkeypatch):
+    y = np.arange(8) % 2
+    X = np.stack([np.dstack([blurred_noise((48, 48), 1 + 5 * y[n], n)] * 3) for n in range(8)])[:, None]
+    pretrained = load_pretrained(locate("resnet50", PINNED))
+
+    def fit(checkpoints):
+        return FineTuned(epochs=3, batch_size=4, random_state=0).fit(X, y, pretrained, checkpoints)
+
+    whole, stem = fit(None), "embedder.embedder.convolution.weight"
+    assert 0 < np.abs(whole.weights_[f"backbone.{stem}"] - pretrained.state_dict()[stem].numpy()).max() < 0.01
+
     monkeypatch.setattr(finetune, "SECONDS_BETWEEN_CHECKPOINTS", 0)
-    monkeypatch.setattr(finetune, "_save", save_and_stop)
+    checkpoints = Interrupting()
     with pytest.raises(KeyboardInterrupt):
-        fit(tmp_path)
-    resumed = fit(tmp_path)
-    assert saved == [1, 2, 3]
+        fit(checkpoints)
+    resumed = fit(checkpoints)
+    assert checkpoints.epochs == [1, 2, 3]
     np.testing.assert_array_equal(resumed.predict_proba(X), whole.predict_proba(X))
+
+
+def test_a_further_backbone_is_one_setting_and_its_weights_are_in_every_key(tmp_path):
+    """The network stands in a hub cache of the test's own, whose branch then moves to other weights."""
+    repository = tmp_path / "hub" / "models--someone--tiny"
+    for seed, commit in enumerate(["a" * 40, "b" * 40]):
+        save_tiny_resnet(repository / "snapshots" / commit, seed)
+        (repository / "snapshots" / commit / "preprocessor_config.json").write_text('{"image_mean": [0.5, 0.5, 0.5]}')
+    (repository / "refs").mkdir()
+    environment = os.environ | {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
+    project = Project(tmp_path, patients=6, studies=[], backbones={"tiny": "someone/tiny"})
+    model = "results/datasets/mine/models/binary/logistic_on_tiny.cervibench"
+
+    def features(commit, *targets):
+        (repository / "refs/main").write_text(commit)
+        project.run("embeddings", *targets, env=environment)
+        return np.load(project.data / "features/tiny/p000_0.npz")["mean"]
+
+    first = features("a" * 40, model)
+    pixels = (cv2.resize(read_picture(tmp_path / "data/images/p000_0.png"), (224, 224)) / 255 - 0.5) / IMAGENET_STD
+    network = AutoModel.from_pretrained(repository / "snapshots" / ("a" * 40))
+    expected = network(torch.tensor(pixels).permute(2, 0, 1)[None].float()).pooler_output.detach().numpy()
+    np.testing.assert_allclose(first, expected.ravel(), atol=1e-4)
+    assert not np.allclose(features("b" * 40), first)
+
+    predict = ("predict", model, "data/images/p000_0.png", "--out", "scores.csv")
+    assert read_model(tmp_path / model).about.weights[0].revision == "a" * 40
+    save_tiny_resnet(repository / "snapshots" / ("a" * 40), seed=5)
+    assert "trained on other weights" in cervibench(tmp_path, *predict, fails=True, env=environment)
 
 
 def test_the_finetune_mode_runs_the_whole_study(tmp_path):
     """With a tiny network of ResNet's design, so that 11 inputs and the inner choice take seconds."""
-    from transformers import ResNetConfig, ResNetModel
-
-    ResNetModel(ResNetConfig(embedding_size=8, hidden_sizes=[16, 32], depths=[1, 1])).save_pretrained(tmp_path / "tiny")
+    save_tiny_resnet(tmp_path / "tiny")
     schedule = {"mode": "finetune", "epochs": 2, "side": 32, "bfloat16": True}
     project = Project(
         tmp_path, "colposcopy", studies=["superposition"], superposition=schedule, backbones={"resnet50": "tiny"}
@@ -69,4 +116,4 @@ def test_the_finetune_mode_runs_the_whole_study(tmp_path):
         and table["note"].str.contains("fine-tuned ResNet-50, shortened training (2 of 200", regex=False).all()
     )
     assert table.query("metric == 'accuracy'")["leak_free"].between(0, 1).all()
-    assert not list(project.data.rglob("*.checkpoints"))
+    assert not list(project.data.glob("cache/jobs/checkpoints/*"))

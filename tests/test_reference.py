@@ -12,27 +12,27 @@ from sklearn.metrics.pairwise import rbf_kernel
 from cervibench.datasets import phantoms
 from cervibench.features.regional import outline_shape, whiteness
 from cervibench.images import resize
+from cervibench.models.memo import Memo
 from cervibench.models.reference import fusion, probe
 from cervibench.models.reference.classifier import ReferenceClassifier
 from cervibench.models.reference.segmenter import ReferenceSegmenter
-from cervibench.store import read_picture, write_arrays, write_picture
 
 torch.set_num_threads(1)
 
 
 @pytest.fixture(scope="module")
-def cells(tmp_path_factory):
-    folder, rng = tmp_path_factory.mktemp("cells"), np.random.default_rng(0)
+def cells():
+    rng, arrays = np.random.default_rng(0), np.empty((48, 4), object)
     y = np.arange(48) // 2 % 2
     for n, label in enumerate(y):
         picture, mask = phantoms.cell(0.2 + 0.6 * label, rng, rng)
         rgb = np.clip(picture, 0, 255).astype(np.uint8)
         patches = resize(rgb, 24, 24).reshape(8, 3, 8, 3, 3).transpose(0, 2, 1, 3, 4).reshape(8, 8, -1) / 64
-        write_picture(folder / f"{n}.png", rgb)
-        write_picture(folder / f"{n}_mask.png", mask * np.uint8(255))
-        write_arrays(folder / f"{n}.npz", {"patches": patches.astype(np.float16), "token": patches.mean(axis=(0, 1))})
-    paths = np.array([[f"{folder}/{n}{end}" for end in (".png", ".npz", "_mask.png")] for n in range(48)], object)
-    return paths[:, :2], y, paths[:, 2], np.arange(48) // 2
+        for column, array in enumerate(
+            [rgb, patches.astype(np.float16), patches.mean(axis=(0, 1)), mask * np.uint8(255)]
+        ):
+            arrays[n, column] = array
+    return arrays[:, :3], y, arrays[:, 3], np.arange(48) // 2
 
 
 def test_refinement_improves_the_nucleus(cells):
@@ -40,7 +40,7 @@ def test_refinement_improves_the_nucleus(cells):
 
     def dice(refine):
         model = ReferenceSegmenter(steps=60, refine=refine, random_state=0).fit(X[:36], masks[:36], groups[:36])
-        pairs = zip(model.segment(X[36:]), (read_picture(path) > 0 for path in masks[36:]))
+        pairs = zip(model.segment(X[36:]), (mask > 0 for mask in masks[36:]))
         return np.mean([2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in pairs])
 
     assert dice(True) > max(0.9, dice(False))
@@ -60,9 +60,22 @@ def test_a_half_does_not_depend_on_the_groups_it_is_said_not_to_have_seen(cells)
 def test_the_classifier_needs_no_mask_at_test_time(cells, masked):
     X, y, masks, groups = cells
     model = ReferenceClassifier(steps=60, random_state=0)
-    model.fit(X[:36], y[:36], groups[:36], y[:36], masks[:36] if masked else np.full(36, ""))
+    model.fit(X[:36], y[:36], groups[:36], y[:36], masks[:36] if masked else np.full(36, None))
     assert np.mean(model.predict(X[36:]) == y[36:]) > 0.9
     assert len(list(model.segment(X[36:]))) == 12 * masked
+
+
+def test_a_memo_changes_no_result(cells):
+    X, y, masks, groups = cells
+
+    def scores(memo, rows):
+        model = ReferenceClassifier(steps=20, random_state=0)
+        model.memo = memo
+        return model.fit(X[rows], y[rows], groups[rows], y[rows], masks[rows]).predict_proba(X[36:])
+
+    shared = Memo()
+    scores(shared, np.arange(24))
+    np.testing.assert_allclose(scores(shared, np.arange(12, 36)), scores(None, np.arange(12, 36)), atol=1e-6)
 
 
 def test_leaving_a_group_out_matches_refitting():

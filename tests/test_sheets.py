@@ -1,14 +1,11 @@
-"""Sheets and settings as users really save them."""
+"""Sheets as users really save them."""
 
 import openpyxl
 import pytest
-import yaml
 
 from cervibench.datasets.grid import read_rows
-from cervibench.datasets.sources import list_source
 from cervibench.errors import InputError
-from cervibench.plan.settings import check
-from project import HOME
+from checking import own
 
 CLEAN = "image,label,patient\nim/a.png,high,007\nim/é b.png,low,7\nim/c.png,high,NA\nim/d.png,low,None\n"
 EXPECTED = [
@@ -22,7 +19,7 @@ EXPECTED = [
 def listed(path, content=None, **source):
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return list_source({"kind": "samples", "root": str(path), **source})
+    return own("samples", path, **source).listing()
 
 
 def summary(listing, folder):
@@ -109,42 +106,3 @@ def test_too_many_rows_are_refused(tmp_path):
 def test_several_rows_give_several_boxes(tmp_path):
     listing = listed(tmp_path / "s.csv", "image;label;x;y;width;height\na.png;x;1,5;2;3;4\na.png;x;5;6;7;8\n")
     assert [entry.boxes for entry in listing.entries] == [[[1.5, 2, 3, 4], [5, 6, 7, 8]]]
-
-
-def defaults():
-    return yaml.safe_load((HOME / "config/config.yaml").read_text())
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"sead": 1}, "unknown setting sead; did you mean seed"),
-        ({"glcm": {"gama": 1}}, "unknown setting glcm.gama"),
-        ({"datasets": {"a": {"samples": "s", "modality": "cytology", "positve": []}}}, "datasets.a.positve"),
-        ({"datasets": {"a": {"samples": "s"}}}, "modality"),
-        ({"datasets": {"a": {"modality": "cytology"}}}, "exactly one of"),
-        ({"use": ["herlve"]}, "herlve"),
-        ({"evaluation": {"folds": 1}}, "evaluation.folds"),
-    ],
-)
-def test_a_wrong_setting_is_named(change, message):
-    with pytest.raises(InputError, match=message):
-        check(defaults() | change, HOME / "config/schema.yaml")
-
-
-@pytest.mark.parametrize("name", ["config", "demo", "full", "starter"])
-def test_the_shipped_settings_are_valid(name):
-    assert (
-        check(defaults() | yaml.safe_load((HOME / f"config/{name}.yaml").read_text()), HOME / "config/schema.yaml")
-        is None
-    )
-
-
-def test_the_schema_and_the_defaults_have_the_same_keys():
-    def compare(schema, values):
-        assert set(schema["properties"]) == set(values)
-        for key, part in schema["properties"].items():
-            if "properties" in part:
-                compare(part, values[key])
-
-    compare(yaml.safe_load((HOME / "config/schema.yaml").read_text()), defaults())
