@@ -7,7 +7,7 @@ rule score:
     output:
         scores=paths.scores,
     log:
-        paths.logs + "/score/{dataset}.log",
+        paths.log("score/{dataset}"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -33,7 +33,7 @@ rule compare:
     output:
         page=paths.comparison_page,
     log:
-        paths.logs + "/compare/{dataset}.log",
+        paths.log("compare/{dataset}"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -55,7 +55,7 @@ rule benchmark_table:
     output:
         csv=report(paths.benchmark, caption="captions/benchmark.rst", category="Summary"),
     log:
-        paths.logs + "/benchmark.log",
+        paths.log("benchmark"),
     localrule: True
     conda:
         ENVIRONMENT

@@ -3,7 +3,7 @@ rule fetch:
     output:
         fingerprint=paths.fetched,
     log:
-        paths.logs + "/fetch/{dataset}.log",
+        paths.log("fetch/{dataset}"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -23,7 +23,7 @@ rule weights:
     output:
         weights=paths.weights,
     log:
-        paths.logs + "/weights/{backbone}.log",
+        paths.log("weights/{backbone}"),
     priority: 10  # the longest chain of jobs starts here
     localrule: True
     conda:
@@ -49,7 +49,7 @@ checkpoint samples:
         summary=paths.summary,
         sheet=paths.sheet,
     log:
-        paths.logs + "/samples/{dataset}.log",
+        paths.log("samples/{dataset}"),
     conda:
         ENVIRONMENT
     threads: 4

@@ -13,7 +13,7 @@ rule embed:
     output:
         part=paths.shard,
     log:
-        paths.logs + "/stages/{dataset}/{stage}/{shard}.log",
+        paths.log("stages/{dataset}/{stage}/{shard}"),
     wildcard_constraints:
         stage=this_run.stage_names(lambda stage: stage.kind == "embedding"),
     priority: 2
@@ -41,7 +41,7 @@ rule feature_table:
     output:
         table=paths.feature_table,
     log:
-        paths.logs + "/tables/{dataset}/{stage}.log",
+        paths.log("tables/{dataset}/{stage}"),
     wildcard_constraints:
         stage=this_run.stage_names(lambda stage: not stage.pictures),
     conda:

@@ -6,7 +6,7 @@ rule folds:
     output:
         folds=paths.folds,
     log:
-        paths.logs + "/folds/{dataset}.log",
+        paths.log("folds/{dataset}"),
     priority: 10
     conda:
         ENVIRONMENT
@@ -32,7 +32,7 @@ rule notes:
     output:
         marks=paths.notes,
     log:
-        paths.logs + "/notes/{dataset}.log",
+        paths.log("notes/{dataset}"),
     priority: 10
     localrule: True
     conda:
@@ -61,7 +61,7 @@ rule fit:
     output:
         predictions=paths.fit,
     log:
-        paths.logs + "/fit/{dataset}/{family}.log",
+        paths.log("fit/{dataset}/{family}"),
     priority: lambda wildcards: 3 if wildcards.family == "reference" else 1
     conda:
         ENVIRONMENT
@@ -91,7 +91,7 @@ rule model:
     output:
         model=paths.model,
     log:
-        paths.logs + "/model/{dataset}/{task}/{method}.log",
+        paths.log("model/{dataset}/{task}/{method}"),
     conda:
         ENVIRONMENT
     threads: 1

@@ -11,7 +11,7 @@ rule preprocess:
     output:
         part=paths.shard,
     log:
-        paths.logs + "/stages/{dataset}/{stage}/{shard}.log",
+        paths.log("stages/{dataset}/{stage}/{shard}"),
     wildcard_constraints:
         stage=this_run.stage_names(lambda stage: stage.kind == "preprocessing" and stage.name not in NAMED_STEPS),
     conda:

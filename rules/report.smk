@@ -12,7 +12,7 @@ rule pages:
     output:
         index_page=paths.report,
     log:
-        paths.logs + "/report.log",
+        paths.log("report"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -40,7 +40,7 @@ rule inspect:
     output:
         figure=paths.inspection,
     log:
-        paths.logs + "/inspect/{dataset}/{image}.log",
+        paths.log("inspect/{dataset}/{image}"),
     conda:
         ENVIRONMENT
     threads: 1

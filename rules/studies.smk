@@ -10,7 +10,7 @@ rule as_published:
     output:
         predictions=paths.as_published,
     log:
-        paths.logs + "/as_published/{dataset}/{study}.log",
+        paths.log("as_published/{dataset}/{study}"),
     priority: 1
     conda:
         ENVIRONMENT
@@ -43,7 +43,7 @@ rule study:
         page=paths.study_page,
         findings=paths.findings,
     log:
-        paths.logs + "/study/{dataset}/{study}.log",
+        paths.log("study/{dataset}/{study}"),
     conda:
         ENVIRONMENT
     threads: 1
@@ -73,7 +73,7 @@ rule reproduction:
         csv=report(paths.reproduction, caption="captions/reproduction.rst", category="Summary"),
         table=paths.reproduction_table,
     log:
-        paths.logs + "/reproduction.log",
+        paths.log("reproduction"),
     localrule: True
     conda:
         ENVIRONMENT
@@ -95,7 +95,7 @@ rule audit:
         csv=report(paths.audit, caption="captions/audit.rst", category="Summary"),
         table=paths.audit_table,
     log:
-        paths.logs + "/audit.log",
+        paths.log("audit"),
     localrule: True
     conda:
         ENVIRONMENT

@@ -113,7 +113,7 @@ def contents(results):
     found = {}
     for path in results.rglob("*"):
         name = path.relative_to(results).as_posix()
-        if path.is_file() and path.name not in (".lock", "adopted.json"):
+        if path.is_file() and path.name not in (".lock", ".snakemake_timestamp", "adopted.json"):
             timed = re.match(r"logs/|\.cervibench/|datasets/[^/]+/cache/(?!jobs/)[^/]+/|.*provenance", name)
             found[name] = None if timed else path.read_bytes()
     return found

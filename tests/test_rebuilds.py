@@ -77,8 +77,6 @@ def test_a_changed_label_recomputes_no_feature_and_is_not_forgotten(project):
     project.sheet.write_text(project.sheet.read_text().replace("p000_0.png,mild", "p000_0.png,severe"))
     assert jobs_run(project.run("features")) == {"samples/mine"}
     shutil.rmtree(project.folder / ".snakemake")
-    for path in project.data.glob("cache/jobs/folds.npz"):
-        path.touch()  # so that no file's time gives the change away
     project.run("results/datasets/mine/folds/grade/leak_free.csv")
     assert project.table("datasets/mine/folds/grade/leak_free.csv").set_index("image")["truth"]["p000_0"] == "severe"
 

@@ -63,7 +63,7 @@ def test_files_among_the_outputs_outlive_rebuilds_and_removals(tmp_path):
     files = [put(project.results / name) for name in names]
     project.settings["studies"] = []
     project.run("features")
-    assert [list(file.parent.iterdir()) for file in files] == [[file] for file in files]
+    assert [list(file.parent.glob("[!.]*")) for file in files] == [[file] for file in files]
 
 
 @pytest.fixture

@@ -75,6 +75,9 @@ class Paths:
         folders = (self.results, self.logs, self.downloads, self.comparison, self.study)
         return [pattern for pattern in vars(self).values() if pattern not in folders]
 
+    def log(self, job: str) -> str:
+        return f"{self.logs}/{job}.log"
+
     def job_name(self, log: str) -> str:
         """A job goes by the name of its log, such as fit/D/controls."""
         return Path(log).relative_to(self.logs.format()).as_posix().removesuffix(".log")

@@ -17,9 +17,15 @@ from cervibench.workflow.tidying import Tidier
 
 
 def keep_records(workflow: Any, run: Run) -> None:
-    """Rerun each job whose record in the results folder is not current. A cluster's nodes only do as they are told."""
+    """Rerun the jobs whose records are not current, whatever the files' times. Cluster nodes do as they are told."""
     if workflow.is_main_process:
         snakemake.workflow.DAG = partial(RecordedDAG, run)
+        # Without this, a file that was written again with the same content would rerun all that follows from it.
+        Job.output_mintime = property(_no_time)
+
+
+async def _no_time(job: Job) -> None:
+    return None
 
 
 class RecordedDAG(DAG):

@@ -15,12 +15,13 @@ from cervibench.workflow.run import Run
 
 RELATIVE = Paths(".")
 DOWNLOADED = RELATIVE.downloads + "/{page}.{download}"
-LOG = RELATIVE.logs + "/{log}.log"
+LOG = RELATIVE.log("{log}")
 # What only release 0.1.0 wrote.
 EARLIER = (
     "datasets/{dataset}/cache/plan.json",
     "datasets/{dataset}/comparison/index.npz",
     "studies/{study}/{dataset}/index.npz",
+    "report/pages/.snakemake_timestamp",
     "sources/{backbone}.revision",
 )
 LOG_FOLDERS = "fetch|weights|samples|stages|tables|image_file|folds|fit|prediction_file|model|as_published|study|score"

@@ -30,7 +30,8 @@ def stops_the_run(function: Callable[P, T]) -> Callable[P, T]:
         try:
             return function(*arguments, **keywords)
         except InputError as error:
-            sys.exit(f"\ncervibench: {error}\n")
+            print(f"\ncervibench: {error}\n", file=sys.stderr)  # the scheduler would not show an exit's message
+            sys.exit(1)
 
     return guarded
 
