@@ -52,7 +52,7 @@ wildcard_constraints:
 rule all:
     input:
         report=paths.report,
-        tables=[paths.reproduction, paths.benchmark, paths.audit],
+        tables=[paths.reproduction, paths.readings, paths.benchmark, paths.audit],
         features=inputs.crossed_features,
         figures=inputs.figure_folders,
 

@@ -36,18 +36,38 @@ dinov2_input: # in patches of 14 pixels
   cytology: { columns: 16, rows: 16 }
 device: cpu # or cuda, for the pretrained networks
 
+# Each paper's settings are the reading closest to its text. Its other `readings` change some of them.
 glcm:
   wavelet: sym4
   wavelet_levels: 2
   radius: 2 # of the disc that opens and closes the nucleus
+  otsu_classes: 3 # the nucleus is the darkest; or 2
   region: 50
+  region_from: crop # about the nucleus; or resized, the whole segmented picture
   levels: 8
   angle: 0
   gamma: 6.0
   C: 1.0
   neighbours: 7
-  cells_per_class: 60
+  cells_per_class: 60 # twice this many cells are drawn, half to train and half to test
+  class_ratio: [55, 5] # negative to positive, in both halves
   draws: 200
+  readings:
+    table_1_counts:
+      about: "49:11, as Table 1's rates imply"
+      settings: { class_ratio: [49, 11], draws: 100 }
+    figure_6b:
+      about: "1:59, the k-NN's stated test set"
+      settings: { class_ratio: [1, 59], draws: 100 }
+    even:
+      about: even classes
+      settings: { class_ratio: [30, 30], draws: 100 }
+    even_two_classes:
+      about: even; nucleus from two Otsu classes
+      settings: { class_ratio: [30, 30], otsu_classes: 2, draws: 100 }
+    even_resized:
+      about: even; segmented picture resized to 50×50
+      settings: { class_ratio: [30, 30], region_from: resized, draws: 100 }
 
 spectra:
   size: [640, 480] # photographs only; cells keep their size
@@ -56,13 +76,30 @@ spectra:
   sub_image_side: 128
   hidden_layers: { lbp: 1, oc_lbp: 3, cs_ltp: 5, ics_ts: 3, ccr: 1 }
   images_per_type: 20
+  draws: 20 # of the images, for the statistical classifier
+  network_draws: { lbp: 2, oc_lbp: 3, cs_ltp: 5, ics_ts: 5, ccr: 2 } # and of the starting weights; 0 leaves one out
+  batch_size: { lbp: null, oc_lbp: 1, cs_ltp: 1, ics_ts: 1, ccr: null } # as published; null is all the images
+  network_inputs: standardised # or counts; as published
   as_published: { epochs: 20000, learning_rate: 0.00001 }
   ablation: { epochs: 2000, learning_rate: 0.0001 }
   leak_free:
     epochs: { lbp: 60, oc_lbp: 300, cs_ltp: 300, ics_ts: 300, ccr: 60 }
     learning_rate: 0.003
+  readings:
+    batches_of_ten:
+      about: batches of 10
+      settings:
+        batch_size: { cs_ltp: 10, ics_ts: 10 }
+        network_draws: &narrowest { lbp: 0, oc_lbp: 0, cs_ltp: 3, ics_ts: 3, ccr: 0 }
+    full_batches:
+      about: full batches
+      settings: { batch_size: { cs_ltp: null, ics_ts: null }, network_draws: *narrowest }
+    raw_counts:
+      about: batches of 1; raw counts as inputs
+      settings: { network_inputs: counts, network_draws: *narrowest }
 
 ridgelet:
+  enhancement: ahe # or global, or none
   window: 3
   prime: 257
   wavelet: db4
@@ -76,10 +113,30 @@ ridgelet:
   learning_rate: 0.01
   sigma: 3.0
   radius: 3
+  morphology: opening # and the central region; or closing
+  draws: 10 # of the two folds
+  readings:
+    window_15:
+      about: AHE in a 15×15 window
+      settings: { window: 15 }
+    global:
+      about: global equalisation
+      settings: { enhancement: global }
+    not_enhanced:
+      about: no equalisation
+      settings: { enhancement: none }
+    from_coefficients:
+      about: features of the ridgelet coefficients
+      settings: { features_from: coefficients }
+    closing:
+      about: closing, and no region of interest
+      settings: { morphology: closing }
 
 anfis:
   reference: null # an image id; null takes the id with the lowest hash
+  registration: translation # always applied; or gated, with turn and scale, above min_confidence
   min_confidence: 25.0
+  cooccurrence: pairs # or picture, which takes the picture itself for the matrix
   levels: 256
   angle: 45
   trinary_threshold: 4
@@ -88,17 +145,42 @@ anfis:
   learning_rate: 0.05
   ridge: 1.0
   images: [35, 15] # negative and positive, for as_published
+  scored_on: training # or others, as many other images
+  draws: 200
   dark_threshold: 80
   radius: 2
+  lesion: inner # the largest dark region off the frame; or all
+  readings:
+    weaker_penalty:
+      about: a ridge penalty of 0.1
+      settings: { ridge: 0.1 }
+    gated:
+      about: turn and scale too, at a strong peak only
+      settings: { registration: gated }
+    picture_as_matrix:
+      about: the picture as the co-occurrence matrix
+      settings: { cooccurrence: picture }
+    all_dark_pixels:
+      about: every dark pixel as the lesion
+      settings: { lesion: all }
+    other_images:
+      about: scored on as many other images
+      settings: { scored_on: others }
 
 superposition:
   mode: frozen # or finetune
   side: 256
+  mixes: null # all nine; or a list, such as [MR+OB+OR]
+  averaging: folds # the mean of the folds' metrics; or pooled
   C: 0.1 # of the frozen mode's head
   epochs: 200 # this and the next three: finetune only
   batch_size: 40
   learning_rate: 0.0001
   bfloat16: false
+  readings:
+    pooled:
+      about: the folds pooled
+      settings: { averaging: pooled }
 
 reference:
   enabled: true # also runs the general classifiers on DINOv2's embedding

@@ -15,7 +15,12 @@ $defs:
         enum: [0, 45, 90, 135]
         title: Angle
         type: integer
+      cooccurrence:
+        enum: [pairs, picture]
+        title: Cooccurrence
+        type: string
       dark_threshold: {maximum: 255, minimum: 0, title: Dark Threshold, type: integer}
+      draws: {minimum: 1, title: Draws, type: integer}
       epochs: {minimum: 1, title: Epochs, type: integer}
       images:
         maxItems: 2
@@ -26,20 +31,74 @@ $defs:
         title: Images
         type: array
       learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+      lesion:
+        enum: [inner, all]
+        title: Lesion
+        type: string
       levels: {maximum: 256, minimum: 2, title: Levels, type: integer}
       min_confidence: {exclusiveMinimum: 0, title: Min Confidence, type: number}
       radius: {minimum: 1, title: Radius, type: integer}
+      readings:
+        anyOf:
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+              anyOf:
+              - {$ref: '#/$defs/OtherReading'}
+              - {type: 'null'}
+          type: object
+        - {type: 'null'}
+        default: null
+        title: Readings
       reference:
         anyOf:
         - {type: string}
         - {type: 'null'}
         title: Reference
+      registration:
+        enum: [translation, gated]
+        title: Registration
+        type: string
       ridge: {exclusiveMinimum: 0, title: Ridge, type: number}
       rules: {minimum: 1, title: Rules, type: integer}
+      scored_on:
+        enum: [training, others]
+        title: Scored On
+        type: string
       trinary_threshold: {maximum: 255, minimum: 0, title: Trinary Threshold, type: integer}
-    required: [reference, min_confidence, levels, angle, trinary_threshold, rules, epochs, learning_rate, ridge, images, dark_threshold,
-      radius]
+    required: [reference, registration, min_confidence, cooccurrence, levels, angle, trinary_threshold, rules, epochs, learning_rate,
+      ridge, images, scored_on, draws, dark_threshold, radius, lesion]
     title: Anfis
+    type: object
+  BatchSizes:
+    additionalProperties: false
+    properties:
+      ccr:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        title: Ccr
+      cs_ltp:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        title: Cs Ltp
+      ics_ts:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        title: Ics Ts
+      lbp:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        title: Lbp
+      oc_lbp:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        title: Oc Lbp
+    required: [lbp, oc_lbp, cs_ltp, ics_ts, ccr]
+    title: BatchSizes
     type: object
   Classifiers:
     additionalProperties: false
@@ -49,6 +108,28 @@ $defs:
       svm: {$ref: '#/$defs/SVM'}
     required: [logistic, svm, knn]
     title: Classifiers
+    type: object
+  Counts:
+    additionalProperties: false
+    properties:
+      ccr: {minimum: 1, title: Ccr, type: integer}
+      cs_ltp: {minimum: 1, title: Cs Ltp, type: integer}
+      ics_ts: {minimum: 1, title: Ics Ts, type: integer}
+      lbp: {minimum: 1, title: Lbp, type: integer}
+      oc_lbp: {minimum: 1, title: Oc Lbp, type: integer}
+    required: [lbp, oc_lbp, cs_ltp, ics_ts, ccr]
+    title: Counts
+    type: object
+  Draws:
+    additionalProperties: false
+    properties:
+      ccr: {minimum: 0, title: Ccr, type: integer}
+      cs_ltp: {minimum: 0, title: Cs Ltp, type: integer}
+      ics_ts: {minimum: 0, title: Ics Ts, type: integer}
+      lbp: {minimum: 0, title: Lbp, type: integer}
+      oc_lbp: {minimum: 0, title: Oc Lbp, type: integer}
+    required: [lbp, oc_lbp, cs_ltp, ics_ts, ccr]
+    title: Draws
     type: object
   Evaluation:
     additionalProperties: false
@@ -70,15 +151,43 @@ $defs:
         title: Angle
         type: integer
       cells_per_class: {minimum: 2, title: Cells Per Class, type: integer}
+      class_ratio:
+        maxItems: 2
+        minItems: 2
+        prefixItems:
+        - {minimum: 1, type: integer}
+        - {minimum: 1, type: integer}
+        title: Class Ratio
+        type: array
       draws: {minimum: 1, title: Draws, type: integer}
       gamma: {exclusiveMinimum: 0, title: Gamma, type: number}
       levels: {maximum: 256, minimum: 2, title: Levels, type: integer}
       neighbours: {minimum: 1, title: Neighbours, type: integer}
+      otsu_classes:
+        enum: [2, 3]
+        title: Otsu Classes
+        type: integer
       radius: {minimum: 1, title: Radius, type: integer}
+      readings:
+        anyOf:
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+              anyOf:
+              - {$ref: '#/$defs/OtherReading'}
+              - {type: 'null'}
+          type: object
+        - {type: 'null'}
+        default: null
+        title: Readings
       region: {minimum: 2, title: Region, type: integer}
+      region_from:
+        enum: [crop, resized]
+        title: Region From
+        type: string
       wavelet: {minLength: 1, title: Wavelet, type: string}
       wavelet_levels: {minimum: 1, title: Wavelet Levels, type: integer}
-    required: [wavelet, wavelet_levels, radius, region, levels, angle, gamma, C, neighbours, cells_per_class, draws]
+    required: [wavelet, wavelet_levels, radius, otsu_classes, region, region_from, levels, angle, gamma, C, neighbours, cells_per_class,
+      class_ratio, draws]
     title: Glcm
     type: object
   Grid:
@@ -118,6 +227,20 @@ $defs:
       cytology: {minimum: 32, title: Cytology, type: integer}
     required: [colposcopy, cytology]
     title: LongestSide
+    type: object
+  OtherReading:
+    additionalProperties: false
+    description: Another way to read a paper, as changes to its study's settings.
+    properties:
+      about:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: About
+      settings: {additionalProperties: true, title: Settings, type: object}
+    required: [settings]
+    title: OtherReading
     type: object
   OwnData:
     additionalProperties: false
@@ -234,17 +357,6 @@ $defs:
         title: Task
     title: OwnMethod
     type: object
-  PerSpectrum:
-    additionalProperties: false
-    properties:
-      ccr: {minimum: 1, title: Ccr, type: integer}
-      cs_ltp: {minimum: 1, title: Cs Ltp, type: integer}
-      ics_ts: {minimum: 1, title: Ics Ts, type: integer}
-      lbp: {minimum: 1, title: Lbp, type: integer}
-      oc_lbp: {minimum: 1, title: Oc Lbp, type: integer}
-    required: [lbp, oc_lbp, cs_ltp, ics_ts, ccr]
-    title: PerSpectrum
-    type: object
   PhantomCounts:
     additionalProperties: false
     properties:
@@ -266,6 +378,11 @@ $defs:
     additionalProperties: false
     properties:
       directions: {minimum: 1, title: Directions, type: integer}
+      draws: {minimum: 1, title: Draws, type: integer}
+      enhancement:
+        enum: [ahe, global, none]
+        title: Enhancement
+        type: string
       epochs: {minimum: 1, title: Epochs, type: integer}
       features_from:
         enum: [enhanced, coefficients]
@@ -275,8 +392,23 @@ $defs:
       learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
       levels: {maximum: 256, minimum: 2, title: Levels, type: integer}
       moment_order: {minimum: 1, title: Moment Order, type: integer}
+      morphology:
+        enum: [opening, closing]
+        title: Morphology
+        type: string
       prime: {minimum: 31, title: Prime, type: integer}
       radius: {minimum: 1, title: Radius, type: integer}
+      readings:
+        anyOf:
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+              anyOf:
+              - {$ref: '#/$defs/OtherReading'}
+              - {type: 'null'}
+          type: object
+        - {type: 'null'}
+        default: null
+        title: Readings
       sigma: {exclusiveMinimum: 0, title: Sigma, type: number}
       wavelet: {minLength: 1, title: Wavelet, type: string}
       wavelet_levels: {minimum: 1, title: Wavelet Levels, type: integer}
@@ -284,8 +416,8 @@ $defs:
         enum: [3, 5, 7, 9, 11, 13, 15]
         title: Window
         type: integer
-    required: [window, prime, wavelet, wavelet_levels, directions, features_from, levels, moment_order, hidden_units, epochs,
-      learning_rate, sigma, radius]
+    required: [enhancement, window, prime, wavelet, wavelet_levels, directions, features_from, levels, moment_order, hidden_units,
+      epochs, learning_rate, sigma, radius, morphology, draws]
     title: Ridgelet
     type: object
   SVM:
@@ -311,7 +443,7 @@ $defs:
   ShortSchedule:
     additionalProperties: false
     properties:
-      epochs: {$ref: '#/$defs/PerSpectrum'}
+      epochs: {$ref: '#/$defs/Counts'}
       learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
     required: [epochs, learning_rate]
     title: ShortSchedule
@@ -333,9 +465,27 @@ $defs:
     properties:
       ablation: {$ref: '#/$defs/Schedule'}
       as_published: {$ref: '#/$defs/Schedule'}
-      hidden_layers: {$ref: '#/$defs/PerSpectrum'}
+      batch_size: {$ref: '#/$defs/BatchSizes'}
+      draws: {minimum: 1, title: Draws, type: integer}
+      hidden_layers: {$ref: '#/$defs/Counts'}
       images_per_type: {minimum: 2, title: Images Per Type, type: integer}
       leak_free: {$ref: '#/$defs/ShortSchedule'}
+      network_draws: {$ref: '#/$defs/Draws'}
+      network_inputs:
+        enum: [standardised, counts]
+        title: Network Inputs
+        type: string
+      readings:
+        anyOf:
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+              anyOf:
+              - {$ref: '#/$defs/OtherReading'}
+              - {type: 'null'}
+          type: object
+        - {type: 'null'}
+        default: null
+        title: Readings
       size:
         maxItems: 2
         minItems: 2
@@ -347,23 +497,46 @@ $defs:
       sub_image_side: {minimum: 3, title: Sub Image Side, type: integer}
       sub_images: {maximum: 1000000, minimum: 1, title: Sub Images, type: integer}
       threshold: {maximum: 255, minimum: 0, title: Threshold, type: integer}
-    required: [size, threshold, sub_images, sub_image_side, hidden_layers, images_per_type, as_published, ablation, leak_free]
+    required: [size, threshold, sub_images, sub_image_side, hidden_layers, images_per_type, draws, network_draws, batch_size,
+      network_inputs, as_published, ablation, leak_free]
     title: Spectra
     type: object
   Superposition:
     additionalProperties: false
     properties:
       C: {exclusiveMinimum: 0, title: C, type: number}
+      averaging:
+        enum: [folds, pooled]
+        title: Averaging
+        type: string
       batch_size: {minimum: 2, title: Batch Size, type: integer}
       bfloat16: {title: Bfloat16, type: boolean}
       epochs: {minimum: 1, title: Epochs, type: integer}
       learning_rate: {exclusiveMinimum: 0, title: Learning Rate, type: number}
+      mixes:
+        anyOf:
+        - items: {pattern: '^M[RGB]\+(OG\+OB|OG\+OR|OB\+OR)$', type: string}
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        title: Mixes
       mode:
         enum: [frozen, finetune]
         title: Mode
         type: string
+      readings:
+        anyOf:
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+              anyOf:
+              - {$ref: '#/$defs/OtherReading'}
+              - {type: 'null'}
+          type: object
+        - {type: 'null'}
+        default: null
+        title: Readings
       side: {minimum: 32, title: Side, type: integer}
-    required: [mode, side, C, epochs, batch_size, learning_rate, bfloat16]
+    required: [mode, side, mixes, averaging, C, epochs, batch_size, learning_rate, bfloat16]
     title: Superposition
     type: object
 additionalProperties: false

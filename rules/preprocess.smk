@@ -13,7 +13,7 @@ rule preprocess:
     log:
         paths.log("stages/{dataset}/{stage}/{shard}"),
     wildcard_constraints:
-        stage=this_run.stage_names(lambda stage: stage.kind == "preprocessing" and stage.name not in NAMED_STEPS),
+        stage=this_run.stage_names(lambda stage: stage.kind == "preprocessing" and stage.step not in NAMED_STEPS),
     conda:
         ENVIRONMENT
     threads: 1
@@ -31,25 +31,25 @@ rule preprocess:
 # Symlet-4 wavelet denoising (glcm).
 use rule preprocess as denoise with:
     wildcard_constraints:
-        stage="denoised",
+        stage=this_run.stage_names(lambda stage: stage.step == "denoised"),
 
 
 # Associated histogram equalisation (ridgelet).
 use rule preprocess as ahe with:
     wildcard_constraints:
-        stage="ahe",
+        stage=this_run.stage_names(lambda stage: stage.step == "ahe"),
 
 
 # The finite ridgelet transform (ridgelet).
 use rule preprocess as ridgelet_transform with:
     wildcard_constraints:
-        stage="coefficients",
+        stage=this_run.stage_names(lambda stage: stage.step == "coefficients"),
 
 
 # Registration to the data set's reference image by FFT (anfis).
 use rule preprocess as registration with:
     wildcard_constraints:
-        stage="registered",
+        stage=this_run.stage_names(lambda stage: stage.step == "registered"),
 
 
 # The papers' segmentations by threshold and morphology.

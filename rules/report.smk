@@ -5,7 +5,7 @@ rule pages:
         studies=inputs.study_pages,
         reproduction=rules.reproduction.output.table,
         audit=rules.audit.output.table,
-        tables=[paths.reproduction, paths.benchmark, paths.audit],
+        tables=[paths.reproduction, paths.readings, paths.benchmark, paths.audit],
         weights=inputs.weights_in_use,
         texts=[HOME / "docs" / "studies" / f"{study}.md" for study in settings.studies],
         templates=sorted(Path(cervibench.report.__file__).parent.glob("templates/*")),

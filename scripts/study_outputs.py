@@ -9,10 +9,11 @@ from cervibench.evaluate.predictions import read_results
 from cervibench.figures.page import PageWriter
 from cervibench.job import job
 from cervibench.report.contents import StudyPage
+from cervibench.store import read_arrays
 from cervibench.studies.published import published_figures
 from cervibench.studies.results import StudyResults
 from cervibench.studies.side_by_side import STAND_IN, write_study
-from cervibench.tables import write_frame
+from cervibench.tables import read_frame, write_frame
 
 snakemake: Any
 
@@ -28,13 +29,26 @@ with job(snakemake) as claims:
         task=params.task,
         methods={method.name: method for method in params.methods},
         results=read_results([*inputs.fits, inputs.as_published]),
+        measured=dict(zip(params.readings, map(read_frame, [inputs.measured, *inputs.other_readings]))),
+        curves=read_arrays(inputs.curves),
+        published=published_figures(inputs.published, name),
         settings=params.settings,
         resamples=params.resamples,
         seed=params.seed,
         page=PageWriter(file, claims, marks, params.anonymous),
     )
-    findings = write_study(study, params.outputs, published_figures(inputs.published, name), params.own_data)
+    written = write_study(
+        study, params.outputs, titles=params.readings, key_figures=params.key_figures, own_data=params.own_data
+    )
 
-    write_frame(snakemake.output.findings, findings)
-    page = StudyPage(study=name, dataset=data.name, task=params.task.name, page=study.page.page())
+    write_frame(snakemake.output.findings, written.figures)
+    write_frame(snakemake.output.readings, written.readings)
+    page = StudyPage(
+        study=name,
+        dataset=data.name,
+        task=params.task.name,
+        verdict=written.verdict,
+        remarks=tuple(study.remarks),
+        page=study.page.page(),
+    )
     write_json(snakemake.output.page, page)

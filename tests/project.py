@@ -20,7 +20,9 @@ QUICK = {
     "studies": ["glcm"],
     "reference": {"enabled": False},
     "evaluation": {"folds": 3, "repeats": 1, "inner_folds": 2, "resamples": 100},
-    "glcm": {"draws": 3},
+    "glcm": {"draws": 3, "readings": None},
+    "anfis": {"draws": 3, "readings": None},
+    "ridgelet": {"draws": 2, "readings": None},
 }
 
 

@@ -45,14 +45,24 @@ def test_a_second_run_does_nothing(results):
 def test_every_published_figure_has_a_marked_row(results):
     table, published = pd.read_csv(results / "reproduction.csv"), pd.read_csv(HOME / "config/published.csv")
     assert set(table["study"]) == STUDIES and len(table) == len(published)
-    assert set(table["verdict"]) == {"stand-in data"}
+    assert table["verdict"].str.contains("stand-in data").all()
     always_defined = table[table["metric"].isin(["accuracy", "sensitivity", "auc", "contrast", "area", "p"])]
     assert always_defined[["as_published", "leak_free"]].notna().all(axis=None)
 
 
+def test_every_study_has_its_readings_and_a_verdict_on_its_page(results):
+    table = pd.read_csv(results / "readings.csv")
+    assert table.groupby("study")["reading"].nunique().to_dict() == dict.fromkeys(STUDIES, 3)
+    assert (table["low"] <= table["high"]).all() and table.query("metric == 'accuracy'")["chance"].notna().all()
+    assert table.query("study == 'superposition'")["note"].str.contains("a substitute").all()
+    for study in STUDIES:
+        page = (results / f"report/pages/{study}.html").read_text()
+        assert re.search("Verdict: (not )?reached on stand-in data", page) and "/readings.png" in page
+
+
 def test_every_table_says_that_it_is_synthetic(results):
     tables = [*results.glob("studies/*/*/*.*"), *results.glob("datasets/*/comparison/*.*")]
-    for path in [results / "reproduction.csv", results / "benchmark.csv", *tables]:
+    for path in [results / "reproduction.csv", results / "readings.csv", results / "benchmark.csv", *tables]:
         if path.suffix == ".csv":
             assert pd.read_csv(path)["note"].str.contains(SYNTHETIC).all(), path
         assert path.suffix != ".tex" or SYNTHETIC in path.read_text()

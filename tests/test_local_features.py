@@ -7,6 +7,7 @@ from scipy import special, stats
 from skimage import measure
 
 from cervibench.features import eltp, grey_level_maps, hu_moments, legendre_moments, trinary_maps
+from cervibench.features.moments import from_legendre_moments
 from cervibench.features.summaries import summarize
 from pictures import blurred_noise, small_grays, windows
 
@@ -50,3 +51,9 @@ def test_summaries_match_scipy():
     expected = [values.mean(), values.std(), stats.skew(values), stats.kurtosis(values)]
     assert summarize(values) == pytest.approx(expected, rel=1e-4)
     assert summarize(np.full(9, 3)).tolist() == [3, 0, 0, 0]
+
+
+def test_a_polynomial_picture_comes_back_from_its_moments():
+    down, across = np.mgrid[-1:1:120j, -1:1:160j]
+    gray = np.rint(120 + 60 * across - 40 * down**2 + 20 * across * down).astype(np.uint8)
+    np.testing.assert_allclose(255 * from_legendre_moments(legendre_moments(gray, 3), 3, gray.shape), gray, atol=1)

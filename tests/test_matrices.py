@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cervibench.features import glcm, glrlm
-from cervibench.features.cooccurrence import cooccurrence_matrices
+from cervibench.features.cooccurrence import cooccurrence_matrices, matrix_features
 from pictures import blurred_noise, small_grays
 
 STEPS = {0: (0, 1), 45: (-1, 1), 90: (-1, 0), 135: (-1, -1)}
@@ -112,3 +112,8 @@ def test_tiny_masks():
     assert glcm(gray, mask=mask) == glcm(np.full((6, 6), 9, np.uint8))
     assert list(glcm(gray, mask=mask).values()) == [0, 1, 1, 0, 0, 0, 1, 1]
     assert glrlm(gray, mask=mask)["run_percentage"] == 1
+
+
+def test_any_matrix_has_the_features_that_its_picture_would():
+    gray = blurred_noise((40, 50))
+    assert matrix_features(cooccurrence_matrices(gray, 16, 45)[0]) == pytest.approx(glcm(gray, 16, 45, symmetric=False))

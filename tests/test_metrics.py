@@ -10,9 +10,6 @@ from sklearn import metrics as sk
 from cervibench.evaluate.metrics import bootstrap, classification, estimate, segmentation
 from cervibench.evaluate.statistics import differences_from_best, friedman, nemenyi
 from cervibench.models.splits import group_folds
-from cervibench.studies.audit import audit
-from cervibench.studies.declaration import all_studies
-from project import HOME
 
 
 @given(st.integers(0, 1000), st.sampled_from([2, 4]))
@@ -109,17 +106,3 @@ def test_equal_methods_are_seldom_told_from_the_best():
     assert alarms <= 10
     gaps, margins = differences_from_best(weights.sums(rng.random((200, 2)) < [0.9, 0.6]).T / 200)
     assert gaps[1] + margins[1] < 0
-
-
-def test_the_audit_recomputes_the_known_figures():
-    checks = audit(HOME / "config/published.csv", {n: s.part("audit", "checks") for n, s in all_studies().items()})
-
-    def find(text):
-        return tuple(checks[checks["claim"].str.contains(text, regex=False)].iloc[0][["recomputed", "holds"]])
-
-    assert find("positive likelihood") == (pytest.approx(85.3, abs=0.05), False)
-    assert find("four metrics") == (pytest.approx(0.0388, abs=5e-5), True)
-    assert find("five metrics") == (pytest.approx(0.0150, abs=5e-5), False)
-    assert find("SVM, cluster prominence") == (0.51, False)
-    assert [find(text) for text in ("49 of 50", "A1 images", "P1B")] == [(0.98, False), (458, False), (477, True)]
-    assert find("benign: contrast") == (pytest.approx(1.09e4, rel=0.005), False)

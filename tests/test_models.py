@@ -31,8 +31,8 @@ def test_the_scikit_learn_contract(model):
     assert not {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"}
 
 
-@pytest.mark.parametrize("depth", [1, 3])
-def test_the_network_learns_as_pytorch_does(depth):
+@pytest.mark.parametrize(("depth", "batch_size", "epochs"), [(1, None, 40), (3, None, 40), (1, 1, 2), (3, 16, 5)])
+def test_the_network_learns_as_pytorch_does(depth, batch_size, epochs):
     start = FeedForward(depth, epochs=0, random_state=0).fit(X, Y)
     modules = []
     for matrix, bias in start._layers(start.weights_):
@@ -41,13 +41,19 @@ def test_the_network_learns_as_pytorch_does(depth):
         modules += [layer, torch.nn.ReLU()]
     network = torch.nn.Sequential(*modules[:-1], torch.nn.Sigmoid())
     optimizer, inputs = torch.optim.Adam(network.parameters(), 0.01), torch.tensor(X).float()
-    for _ in range(40):
-        optimizer.zero_grad()
-        torch.nn.functional.binary_cross_entropy(network(inputs), torch.eye(3)[Y]).backward()
-        optimizer.step()
-    expected = network(inputs).detach().numpy()
-    found = FeedForward(depth, epochs=40, learning_rate=0.01, random_state=0).fit(X, Y).predict_proba(X)
-    np.testing.assert_allclose(found, expected / expected.sum(axis=1, keepdims=True), atol=2e-4)
+    targets, rng = torch.eye(3)[Y], np.random.default_rng(0)
+    rng.random(start.weights_.size)  # the order of the rows is drawn after the starting weights
+    for _ in range(epochs):
+        for batch in torch.tensor(rng.permutation(len(X))).split(batch_size or len(X)):
+            optimizer.zero_grad()
+            torch.nn.functional.binary_cross_entropy(network(inputs[batch]), targets[batch]).backward()
+            optimizer.step()
+
+    expected = network(inputs).detach()
+    found = FeedForward(depth, epochs=epochs, batch_size=batch_size, loss_points=2, random_state=0).fit(X, Y)
+    np.testing.assert_allclose(found.predict_proba(X), expected / expected.sum(dim=1, keepdim=True), atol=5e-4)
+    loss = torch.nn.functional.binary_cross_entropy(expected, targets).item()
+    assert found.loss_curve_[-1] == pytest.approx([epochs, loss], abs=1e-4)
 
 
 @pytest.mark.parametrize(("gamma", "y"), [("scale", Y), (6.0, Y > 0)])

@@ -110,15 +110,19 @@ def iarc_bank(root, cases=12):
         ("Not done", "squamous cell cancer"),
     ]
     facts, images = openpyxl.Workbook(), openpyxl.Workbook()
+    repeated = ["additional Grade 1", "additional Grade 2", "additional Suspicious for invasion"] * 2
+    header = ["Case Number", "CaseID", "Transformation zone", "SwedeFinal", "\nProvisional diagnosis", "Histopathology"]
+    header += [*repeated, *(f"sign {number}" for number in range(31))]
+    assert len(header) == 43
     facts.active.append([None, None, "General assessment"])
-    facts.active.append(
-        ["Case Number", "CaseID", "Transformation zone", "SwedeFinal", "\nProvisional diagnosis", "Histopathology"]
-    )
+    facts.active.append(header)
     images.active.append(["Case Number", "File", "Sort", "Type"])
     for case in range(1, cases + 1):
         histology, diagnosis = findings[case % 4]
         zone = None if case == 1 else f"Type {case % 3 + 1}"
-        facts.active.append([case, f"A{case}", zone, "99", f"{zone} transformation zone; {diagnosis}", histology])
+        facts.active.append(
+            [case, f"A{case}", zone, "99", f"{zone} transformation zone; {diagnosis}", histology, *"x" * 37]
+        )
         for number, kind in enumerate(["After normal saline", "After acetic acid" + " " * (case % 2), None]):
             save(root / f"{'case' if case == 5 else 'Case'} {case:03}" / f"A{case}_{number}.jpg", 3 * case + number)
             if kind:

@@ -136,11 +136,13 @@ def test_constant_pictures_give_finite_features(tmp_path):
 def test_the_iarc_bank_is_two_papers_own_data(tmp_path):
     iarc_bank(tmp_path / "bank")
     short = {"epochs": 20, "learning_rate": 0.01}
-    settings = {"datasets": {"mine": {"iarc": "bank"}}, "spectra": {"as_published": short, "ablation": short}}
+    spectra = {"as_published": short, "ablation": short, "draws": 2, "readings": None}
+    settings = {"datasets": {"mine": {"iarc": "bank"}}, "spectra": spectra}
     project = Project(tmp_path, studies=["spectra", "ridgelet"], **settings)
-    project.run("results/reproduction.csv")
+    project.run()
     verdicts = project.table("reproduction.csv").set_index(["table", "item", "metric"]).sort_index()["verdict"]
-    assert verdicts["Table 7", "LBP, statistical", "accuracy"] == "reproduced"
+    assert verdicts["Table 7", "LBP, statistical", "accuracy"].startswith("reached when scored on its training")
+    assert "on unseen patients" in verdicts["Table 4", "per image", "accuracy"]
     assert verdicts["Table 4", "per pixel", "accuracy"] == "not measured" and "stand-in data" not in set(verdicts)
     assert set(pd.read_csv(project.data / "predictions/zone/leak_free/spectra_network_lbp.csv")["truth"]) == {
         "Type 1",

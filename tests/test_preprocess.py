@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import ndimage
 from skimage import restoration, transform
+from skimage.registration import phase_cross_correlation
 
 from cervibench.preprocess import (
     ahe,
@@ -16,6 +17,7 @@ from cervibench.preprocess import (
     register,
     ridgelet,
     superpose,
+    translate,
 )
 from pictures import blurred_noise, small_grays
 
@@ -122,3 +124,21 @@ def test_superposition_follows_the_names_order():
     mixed = superpose(rgb, mask_image(rgb, [(1, 0, 2, 1)]), "MR+OB+OR")
     assert (mixed[0, 1].tolist(), mixed[1, 1].tolist()) == ([10, 30, 10], [0, 30, 10])
     assert np.count_nonzero(mixed[..., 0]) == 2
+
+
+@pytest.mark.parametrize("shift", [(7.5, -12), (-3, 4.5), (0, 0)])
+@pytest.mark.parametrize("shape", [(90, 120), (75, 61)])
+def test_the_translation_is_scikit_images_at_an_upsampling_of_two(shift, shape):
+    reference = blurred_noise(shape)
+    moving = ndimage.shift(reference, shift, mode="grid-wrap")
+    centred = [picture - picture.mean() for picture in (reference, moving)]
+    expected = phase_cross_correlation(*centred, upsample_factor=2, normalization=None)[0]
+    found = translate(moving, reference)
+    assert found.shift == tuple(expected) == (-shift[0], -shift[1])
+    assert np.abs(found.image.astype(int) - reference)[15:-15, 15:-15].mean() < 2
+
+
+def test_the_translation_moves_an_unrelated_picture_and_leaves_a_flat_one():
+    reference = blurred_noise((60, 80))
+    assert any(translate(blurred_noise((60, 80), seed=1), reference).shift)
+    assert translate(np.full((3, 4), 9, np.uint8), reference).shift == (0, 0)

@@ -103,16 +103,16 @@ def test_a_further_backbone_is_one_setting_and_its_weights_are_in_every_key(tmp_
 
 
 def test_the_finetune_mode_runs_the_whole_study(tmp_path):
-    """With a tiny network of ResNet's design, so that 11 inputs and the inner choice take seconds."""
+    """With a tiny network of ResNet's design, so that four inputs and the inner choice take seconds."""
     save_tiny_resnet(tmp_path / "tiny")
-    schedule = {"mode": "finetune", "epochs": 2, "side": 32, "bfloat16": True}
+    schedule = {"mode": "finetune", "epochs": 2, "side": 32, "bfloat16": True, "mixes": ["MR+OB+OR", "MB+OG+OB"]}
     project = Project(
         tmp_path, "colposcopy", studies=["superposition"], superposition=schedule, backbones={"resnet50": "tiny"}
     )
     project.run("superposition")
-    table = project.table("studies/superposition/mine/table_1.csv")
+    table = project.table("studies/superposition/mine/table_1.csv").query("item in ['MR+OB+OR', 'MB+OG+OB']")
     assert (
-        len(table) == 36
+        len(table) == 8
         and table["note"].str.contains("fine-tuned ResNet-50, shortened training (2 of 200", regex=False).all()
     )
     assert table.query("metric == 'accuracy'")["leak_free"].between(0, 1).all()

@@ -34,7 +34,7 @@ def test_a_wrong_setting_is_named(change, message):
         read_settings(defaults() | change)
 
 
-@pytest.mark.parametrize("name", ["config", "demo", "full", "starter"])
+@pytest.mark.parametrize("name", ["config", "demo", "full", "finetune_short", "starter"])
 def test_the_shipped_settings_are_valid(name):
     config = defaults()
     update_config(config, yaml.safe_load((HOME / f"config/{name}.yaml").read_text()))

@@ -43,6 +43,7 @@ def summary(listing, folder):
         CLEAN.replace("image,label,patient", "Image ,LABEL, Patient"),
         CLEAN.replace("/", "\\"),
         CLEAN.replace("\n", ",,\n"),
+        CLEAN.replace("\n", ",remark,remark\n"),
         CLEAN.replace("a.png,high", "a.png,HIGH "),
         CLEAN + "im/a.png,High,007\nim/._a.png,,\nim/Thumbs.db,,\n",
     ],
@@ -86,6 +87,7 @@ def test_every_problem_is_listed_with_its_row(tmp_path):
     [
         ("file,class\na,b\n", "has the columns image, label"),
         ("image,label,label\na,b,c\n", "more than one column"),
+        ("image,label,mask,Mask\na,b,c,d\n", "more than one column is called mask"),
         ("image,label\na,b,c\n", "row 2: has more cells"),
         ("image,label,Patient ID\na,b,c\n", "rename `patient id`"),
         ('image,label,x,y,width,height\na,b,1,1,"1,030",5\n', "row 2: 1,030 could be a fraction or thousands"),

@@ -19,7 +19,8 @@ def writes(dtype: str, ndim: int) -> Any:
     return reads(dtype, ndim).copy(readonly=False)
 
 
-INT, FLOAT, BOOL = numba.types.int64, numba.types.float32, numba.types.boolean
+INT, BOOL = numba.types.int64, numba.types.boolean
+FLOAT, DOUBLE = numba.types.float32, numba.types.float64
 
 
 def kernel(*signatures: tuple[Any, ...], fastmath: bool = False) -> Callable[[Any], Any]:

@@ -113,6 +113,17 @@ class PhantomCounts(Section):
     images_per_patient: Count
 
 
+class OtherReading(Section):
+    """Another way to read a paper, as changes to its study's settings."""
+
+    about: Text | None = None
+    settings: dict[str, Any]
+
+
+class StudySection(Section):
+    readings: Annotated[dict[Name, OtherReading | None] | None, IDENTIFYING] = None
+
+
 class Settings(Section):
     """`workflow.configuration` adds a section for each study, and the addresses of each public data set."""
 

@@ -54,6 +54,16 @@ class Stage:
     template: Template | None = None
     outlines: Literal["nothing", "every image", "positive images"] = "nothing"  # if its first picture is a mask
     histograms: tuple[str, ...] = ()  # the values that are worth plotting
+    renamed: tuple[tuple[str, str], ...] = ()  # (a step as the function knows it, as it is stored)
+
+    @property
+    def step(self) -> str | None:
+        """The picture that it draws first, whatever a reading has renamed it to."""
+        originally = {stored: step for step, stored in self.renamed}
+        return originally.get(self.pictures[0], self.pictures[0]) if self.pictures else None
+
+    def stored(self, step: str) -> str:
+        return dict(self.renamed).get(step, step)
 
     @property
     def kind(self) -> Literal["preprocessing", "segmentation", "features", "embedding"]:

@@ -14,10 +14,13 @@ from cervibench.errors import InputError
 HEADER_WITHIN = 30  # rows
 
 
-def read_rows(path: Path, required: Sequence[str], limit: int = MAX_ROWS) -> list[tuple[int, dict[str, str]]]:
+def read_rows(
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), limit: int = MAX_ROWS
+) -> list[tuple[int, dict[str, str]]]:
     """The rows under the header, as (row number, cells by lower-case column name), without empty rows.
 
     The header is the first row that names all of `required`, under any usual separator or on any worksheet.
+    A name may stand twice unless it is `required` or `optional`.
     """
     try:
         found = []
@@ -26,6 +29,8 @@ def read_rows(path: Path, required: Sequence[str], limit: int = MAX_ROWS) -> lis
             for _, row in islice(numbered, HEADER_WITHIN):
                 header = [plain(cell) for cell in row]
                 if set(required) <= set(header):
+                    if twice := [name for name in (*required, *optional) if header.count(name) > 1]:
+                        raise InputError(f"{path}: more than one column is called {twice[0]}")
                     found.append(_body(path, header, numbered, limit))
                     break
     except (OSError, csv.Error, zipfile.BadZipFile, KeyError) as error:
@@ -40,8 +45,6 @@ def read_rows(path: Path, required: Sequence[str], limit: int = MAX_ROWS) -> lis
 def _body(
     path: Path, header: list[str], numbered: Iterable[tuple[int, list[str]]], limit: int
 ) -> list[tuple[int, dict[str, str]]]:
-    if twice := sorted({name for name in header if name and header.count(name) > 1}):
-        raise InputError(f"{path}: more than one column is called {twice[0]}")
     rows = []
     for number, row in numbered:
         if any(row[len(header) :]) and path.suffix.lower() != ".xlsx":

@@ -1,6 +1,6 @@
 """The one loop that fits and predicts, for every method and protocol."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +25,7 @@ class Fitter:
     memo: Memo | None = None
     checkpoints: Checkpoints | None = None
     pretrained: Mapping[str, Any] = field(default_factory=dict)  # networks, by backbone
+    observer: Callable[[Any], None] | None = None  # is shown each model of `predict` once it is fitted
 
     def fit(self, method: Method, examples: Examples, rows: Array, groups: Array) -> Any:
         """Nothing of the other rows reaches the estimator: no feature, label, group or mask."""
@@ -47,6 +48,8 @@ class Fitter:
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=method.role != "own"):
             for split in splits:
                 model = self.fit(method, training, split.train, split.groups)
+                if self.observer:
+                    self.observer(model)
                 parts.append(_predictions(model, method, testing, split))
 
         predictions = joined(parts)

@@ -33,6 +33,12 @@ def glcm(
     return dict(zip(NAMES, np.mean(values, axis=0).tolist()))
 
 
+def matrix_features(counts: Array) -> dict[str, float]:
+    """The same features of any square matrix of counts. One without any count gives a constant picture's."""
+    framed = np.pad(counts if counts.any() else [[1]], (0, 1)).astype(np.uint32)
+    return dict(zip(NAMES, _features(framed, False, COUNT_LOG_COUNT).tolist()))
+
+
 def cooccurrence_matrices(
     gray: Array, levels: int = 256, angles: Angles = tuple(OFFSETS), mask: Array | None = None
 ) -> Array:

@@ -21,6 +21,14 @@ def legendre_moments(gray: Array, order: int = 4) -> Array:
     return moments[np.add.outer(np.arange(order + 1), np.arange(order + 1)) <= order]
 
 
+def from_legendre_moments(moments: Array, order: int, shape: tuple[int, ...]) -> Array:
+    """The picture that the moments describe, from 0 to about 1: the sum of λ_pq P_p(x) P_q(y)."""
+    grid = np.zeros((order + 1, order + 1))
+    grid[np.add.outer(np.arange(order + 1), np.arange(order + 1)) <= order] = moments
+    down, across = ((2 * np.arange(n) + 1) / n - 1 for n in shape)
+    return legendre.leggrid2d(across, down, grid).T
+
+
 def hu_moments(gray: Array) -> Array:
     """Hu's seven invariants of gray / 255, each as a signed root that makes it of first degree. Zero if all black.
 

@@ -80,19 +80,20 @@ def confusion(axes: Any, run: Predictions, title: str) -> None:
     for (row, column), count in np.ndenumerate(counts if size <= 12 else counts[:0]):
         colour = "white" if count > counts.max() / 2 else "black"
         axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, fontsize=8)
-    names = [name[:20] for name in run.classes]
+    names = [name[:20].replace("_", " ") for name in run.classes]
     axes.set_xticks(range(size), names, rotation=40 if size > 2 else 0, ha="right" if size > 2 else "center")
     axes.set_yticks(range(size), names)
     axes.set(title=title, xlabel="predicted", ylabel="truth")
 
 
-def bars(axes: Any, frame: pd.DataFrame, title: str, up: str = "accuracy") -> None:
-    """A group of bars for each row, a bar for each column."""
+def bars(axes: Any, frame: pd.DataFrame, title: str, first_colour: int = 0) -> None:
+    """Accuracies: a group of bars for each row, a bar for each column."""
     width = 0.8 / frame.shape[1]
     for index, column in enumerate(frame):
-        axes.bar(np.arange(len(frame)) - 0.4 + (index + 0.5) * width, frame[column], width, label=column)
+        colour = COLOURS[(first_colour + index) % len(COLOURS)]
+        axes.bar(np.arange(len(frame)) - 0.4 + (index + 0.5) * width, frame[column], width, color=colour, label=column)
     axes.set_xticks(range(len(frame)), frame.index)
-    axes.set(title=title, ylabel=up, ylim=(0, 1.18), yticks=[0, 0.25, 0.5, 0.75, 1])
+    axes.set(title=title, ylabel="accuracy", ylim=(0, 1.18), yticks=[0, 0.25, 0.5, 0.75, 1])
     axes.legend(loc="upper center", ncols=min(frame.shape[1], 4))
 
 

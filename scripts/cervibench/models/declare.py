@@ -19,8 +19,8 @@ def classifier(kind: str, **settings: Any) -> Estimator:
     return Estimator(call(CLASSIFIERS[kind], **settings), scale=True)
 
 
-def network(**settings: Any) -> Estimator:
-    return Estimator(call("cervibench.models.network:FeedForward", **settings), scale=True)
+def network(scale: bool = True, **settings: Any) -> Estimator:
+    return Estimator(call("cervibench.models.network:FeedForward", **settings), scale=scale)
 
 
 def best_of(candidates: Iterable[Estimator], **settings: Any) -> Estimator:

@@ -1,6 +1,7 @@
 """The feed-forward network of the spectra and ridgelet studies."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import count, pairwise
 from typing import Self
 
 import numpy as np
@@ -9,15 +10,17 @@ from scipy.special import log_expit, softmax
 from cervibench.arrays import Array
 from cervibench.jit import FLOAT, kernel, reads, writes
 from cervibench.models.base import Classifier
+from cervibench.models.mini_batches import adam, epochs_in_batches
 
 Layers = list[tuple[Array, Array]]
 
 
 class FeedForward(Classifier):
-    """ReLU layers and a sigmoid per class, trained on the mean binary cross-entropy by full-batch Adam.
+    """ReLU layers and a sigmoid per class, trained on the mean binary cross-entropy by Adam.
 
     The hidden layers are as wide as the input unless `hidden_units` is set. Weights start as PyTorch's do. The
     networks are so small that a framework's overhead would exceed their arithmetic, so the steps are written out.
+    Without a `batch_size` each step takes all the rows. `loss_curve_` holds (epoch, loss) at `loss_points` epochs.
     """
 
     def __init__(
@@ -26,12 +29,16 @@ class FeedForward(Classifier):
         hidden_units: int | None = None,
         epochs: int = 200,
         learning_rate: float = 0.01,
+        batch_size: int | None = None,
+        loss_points: int = 0,
         random_state: int | None = None,
     ) -> None:
         self.hidden_layers = hidden_layers
         self.hidden_units = hidden_units
         self.epochs = epochs
         self.learning_rate = learning_rate
+        self.batch_size = batch_size
+        self.loss_points = loss_points
         self.random_state = random_state
 
     def fit(self, X: Array, y: Array) -> Self:
@@ -40,12 +47,29 @@ class FeedForward(Classifier):
         rng = np.random.default_rng(self.random_state)
         starts = [rng.uniform(-1, 1, (inner + 1) * outer) / inner**0.5 for inner, outer in pairwise(self.widths_)]
         self.weights_ = np.concatenate(starts, dtype=np.float32)
+        targets = np.eye(len(self.classes_), dtype=np.float32)[codes]
+
+        if self.batch_size and self.batch_size < len(X):
+            epochs = epochs_in_batches(
+                self.weights_, self.widths_, X, targets, self.batch_size, self.learning_rate, rng
+            )
+        else:
+            epochs = self._full_batch_epochs(X, targets)
+
+        watched = set(np.linspace(1, self.epochs, self.loss_points).astype(int).tolist())
+        curve = [
+            (epoch, self._loss(X, targets)) for epoch, _ in zip(range(1, self.epochs + 1), epochs) if epoch in watched
+        ]
+        self.loss_curve_ = np.reshape(curve, (-1, 2))
+        return self
+
+    def _full_batch_epochs(self, X: Array, targets: Array) -> Iterator[None]:
+        """Each turn of the iterator trains one more."""
         gradient, mean, variance = np.zeros((3, self.weights_.size), np.float32)
         layers, gradients = self._layers(self.weights_), self._layers(gradient)
         outputs = self._buffers(X)
         errors = [np.empty_like(output) for output in outputs]
-        targets = np.eye(len(self.classes_), dtype=np.float32)[codes]
-        for step in range(1, self.epochs + 1):
+        for step in count(1):
             _forward(layers, outputs)
             _output_error(outputs[-1], targets, errors[-1], gradients[-1][1])
             for depth in reversed(range(len(layers))):
@@ -53,15 +77,20 @@ class FeedForward(Classifier):
                 if depth:
                     np.dot(errors[depth + 1], layers[depth][0].T, errors[depth])
                     _hidden_error(outputs[depth], errors[depth], gradients[depth - 1][1])
-            rate, debias = self.learning_rate / (1 - 0.9**step), (1 - 0.999**step) ** -0.5
-            _adam(self.weights_, gradient, mean, variance, rate, debias)
-        return self
+            adam(self.weights_, gradient, mean, variance, self.learning_rate, step)
+            yield
+
+    def _logits(self, X: Array) -> Array:
+        outputs = self._buffers(X)
+        _forward(self._layers(self.weights_), outputs)
+        return outputs[-1].astype(np.float64)
+
+    def _loss(self, X: Array, targets: Array) -> float:
+        return float(-log_expit(self._logits(X) * (2 * targets - 1)).mean())
 
     def predict_proba(self, X: Array) -> Array:
         """The sigmoids, divided by their sum."""
-        outputs = self._buffers(self._test_data(X, np.float32))
-        _forward(self._layers(self.weights_), outputs)
-        return softmax(log_expit(outputs[-1].astype(np.float64)), axis=1)
+        return softmax(log_expit(self._logits(self._test_data(X, np.float32))), axis=1)
 
     def _layers(self, flat: Array) -> Layers:
         """Each layer's matrix and bias, as views of one vector."""
@@ -106,15 +135,3 @@ def _hidden_error(outputs: Array, error: Array, bias_gradient: Array) -> None:
             value = error[row, unit] * np.float32(outputs[row, unit] > 0)
             error[row, unit] = value
             bias_gradient[unit] += value
-
-
-@kernel(
-    (writes("float32", 1), reads("float32", 1), writes("float32", 1), writes("float32", 1), FLOAT, FLOAT), fastmath=True
-)
-def _adam(weights: Array, gradient: Array, mean: Array, variance: Array, rate: float, debias: float) -> None:
-    tiny = np.float32(1e-30)  # keeps a dead unit's averages from becoming subnormal
-    for i in range(weights.size):
-        first = np.float32(0.9) * mean[i] + np.float32(0.1) * gradient[i] + tiny
-        second = np.float32(0.999) * variance[i] + np.float32(0.001) * gradient[i] * gradient[i] + tiny
-        mean[i], variance[i] = first, second
-        weights[i] -= rate * first / (np.sqrt(second) * debias + np.float32(1e-8))

@@ -5,4 +5,5 @@ from .radon import finite_radon as finite_radon
 from .radon import inverse_ridgelet as inverse_ridgelet
 from .radon import ridgelet as ridgelet
 from .registration import register as register
+from .registration import translate as translate
 from .wavelet import denoise as denoise

@@ -1,4 +1,4 @@
-"""Registration by FFT, after Reddy and Chatterji (1996) (the anfis study, step 1)."""
+"""Registration by FFT (the anfis study, step 1)."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -31,8 +31,34 @@ class Registration(NamedTuple):
     applied: bool
 
 
+def translate(moving: Array, reference: Array) -> Registration:
+    """Shift `moving` to the peak of its cross-correlation with `reference`, however weak that is.
+
+    The reference is first resized to match. The peak is found to half a pixel, as if the spectra's product were
+    upsampled by 2. As in any shift by FFT, what leaves at one edge comes back at the other.
+    A flat picture has no peak, and stays.
+    """
+    moving = checked_gray(moving)
+    height, width = moving.shape
+    own, target = (picture.astype(np.float32) for picture in (moving, resize(checked_gray(reference), width, height)))
+    cross = fft.fft2(target - target.mean()) * fft.fft2(own - own.mean()).conj()
+    surface = fft.irfft2(cross[:, : width // 2 + 1], moving.shape)
+    if not own.std() or not target.std():
+        return Registration(moving, (0.0, 0.0), 0.0, 1.0, 0.0, False)
+
+    # The upsampled surface is needed only about the peak.
+    peak = np.unravel_index(surface.argmax(), surface.shape)
+    near = [(at + side // 2) % side - side // 2 + np.array([0, -0.5, 0.5]) for at, side in zip(peak, moving.shape)]
+    down, across = (np.exp(2j * np.pi * np.outer(at, fft.fftfreq(side))) for at, side in zip(near, moving.shape))
+    row, column = divmod(int((down.astype(np.complex64) @ cross @ across.T).real.argmax()), 3)
+
+    shift = (float(near[0][row]), float(near[1][column]))
+    confidence = float(surface.max() / max(surface.std(), 1e-12))
+    return Registration(_warp(moving, 0, 1, shift, cv2.BORDER_WRAP), shift, 0.0, 1.0, confidence, True)
+
+
 def register(moving: Array, reference: Array, min_confidence: float = 25.0) -> Registration:
-    """Align `moving` to `reference`, which is first resized to match it.
+    """Align `moving` to `reference`, which is first resized to match it (Reddy and Chatterji, 1996).
 
     Rotation and scale come from phase correlation of the log-polar amplitude spectra, the shift from phase
     correlation of the pictures. Both are estimated at no more than 320 pixels a side, to a fraction of a pixel.

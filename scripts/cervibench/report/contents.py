@@ -38,4 +38,6 @@ class StudyPage:
     study: str
     dataset: str
     task: str
+    verdict: str
+    remarks: tuple[str, ...]
     page: Page

@@ -59,7 +59,7 @@ class Report:
                 self._copy_items(result.page, folder, self.paths.study_file, study=study.name, dataset=result.dataset)
 
             without_title = Path(texts[study.name]).read_text("utf-8").partition("\n")[2]
-            checks = self.audit[self.audit["study"] == study.name].drop(columns="study")
+            checks = self.audit[self.audit["study"] == study.name][["claim", "holds", "finding", "assumption"]]
             self._write_page(
                 study.name,
                 "study.html",
@@ -77,12 +77,12 @@ class Report:
     def write_index(self, path: str, reproduction: pd.DataFrame, tables: Iterable[str]) -> None:
         sources = list(map(Path, tables))
         self._copy({source: self._file(source.stem, "csv") for source in sources})
-        holding = self.audit.groupby("study")["holds"]
+        problems = self.audit[~self.audit["holds"]]
         page = self.environment.get_template("index.html").render(
             top="",
             datasets=self.datasets,
             headlines=reproduction[reproduction["headline"]].to_dict("records"),
-            audits={study: f"{holds.sum()} of {len(holds)}" for study, holds in holding},
+            audits={study.name: _count(problems[problems["study"] == study.name]) for study in self.studies},
             tables=[source.name for source in sources],
         )
         write_bytes(path, page.encode())
@@ -107,3 +107,8 @@ class Report:
 
     def _file(self, page: str, suffix: str) -> Path:
         return Path(self.paths.report_file.format(page=page, format=suffix))
+
+
+def _count(problems: pd.DataFrame) -> str:
+    assumed = (problems["assumption"] != "").sum()
+    return f"{len(problems) or 'none'}" + (f", {assumed} on an assumption of ours" if assumed else "")

@@ -14,7 +14,7 @@ class ShownSettings:
     text: str  # YAML
 
     def section(self, name: str) -> dict[str, Any]:
-        return yaml.safe_load(self.text)[name]
+        return {key: value for key, value in yaml.safe_load(self.text)[name].items() if key != "readings"}
 
 
 def shown_settings(settings: Settings) -> ShownSettings:

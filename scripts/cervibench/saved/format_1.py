@@ -1,7 +1,7 @@
 """Reading the models of release 0.1.0. All that is known of their stages and classes stands here.
 
-A change to what a stage's function computes must keep these models' scores: give it an argument here that asks for the
-earlier behaviour. The estimators still have the class paths that these files name.
+A change to what a stage's function computes must keep these models' scores: add an argument to `AS_THEN` that asks for
+the earlier behaviour. The estimators still have the class paths that these files name.
 """
 
 from collections.abc import Iterator, Mapping
@@ -33,6 +33,16 @@ FUNCTIONS = {
     "square": "studies.superposition.inputs:square",
     "superposed": "studies.superposition.inputs:superposed",
     "resnet50": "studies.superposition.features:pooled",
+}
+# What asks today's functions for what they computed then.
+AS_THEN: dict[str, dict[str, object]] = {
+    "dark_nucleus": {"classes": 2},
+    "glcm": {"region_from": "crop"},
+    "ahe": {"enhancement": "ahe"},
+    "bright_lesion": {"bright": True, "morphology": "closing"},
+    "registered": {"registration": "gated"},
+    "anfis": {"cooccurrence": "pairs"},
+    "dark_lesion": {"lesion": "all"},
 }
 NOT_ARGUMENTS = ("function", "source", "name", "model", "device", "reference")
 # The files name no commit. These were the hub's when that release came out.
@@ -68,7 +78,11 @@ def templates(stored: Stored, members: Mapping[str, bytes]) -> dict[str, bytes]:
 def update_estimator(estimator: Any) -> None:
     """Give a loaded estimator, and those inside it, the attributes of today's classes."""
     kind = f"{type(estimator).__module__}.{type(estimator).__name__}".removeprefix("cervibench.models.")
-    if kind == "selection.BestOf":
+    if kind == "sklearn.pipeline.Pipeline":
+        update_estimator(estimator[-1])
+    elif kind == "network.FeedForward":
+        estimator.batch_size, estimator.loss_points = None, 0
+    elif kind == "selection.BestOf":
         update_estimator(estimator.winner_)
     elif kind == "reference.classifier.ReferenceClassifier":
         update_estimator(estimator.segmenter_)
@@ -89,11 +103,11 @@ def _stage(spec: Stored) -> Stage:
     if module == "own_features":
         return Stage(name=spec["name"], function=call(settings["function"], **settings["settings"]), own=True)
 
-    function = FUNCTIONS[settings["function"] if module == "segmentation" else module]
+    kind = settings["function"] if module == "segmentation" else module
     arguments = {name: value for name, value in settings.items() if name not in NOT_ARGUMENTS}
     stage = Stage(
         name=spec["name"],
-        function=call(f"cervibench.{function}", **arguments),
+        function=call(f"cervibench.{FUNCTIONS[kind]}", **arguments, **AS_THEN.get(kind, {})),
         needs=tuple(need["name"] for need in spec["needs"]),
         pictures=tuple(spec["pictures"]),
         annotation=spec["annotation"] or "unused",

@@ -33,10 +33,10 @@ def overlay(rgb: Array, mask: Array, colour: tuple[int, int, int] = FOUND_COLOUR
     return drawn
 
 
-def centred_region(gray: Array, mask: Array, side: int) -> Array:
-    """A side×side crop about the mask's centroid (the picture's centre, if it is empty), moved inside and clipped."""
+def centred_window(mask: Array, side: int) -> tuple[slice, slice]:
+    """A side×side window about the mask's centroid (the centre, if it is empty), moved inside and clipped."""
     moments = cv2.moments(mask.astype(np.uint8), binaryImage=True)
     area = moments["m00"]
-    centre = (moments["m01"] / area, moments["m10"] / area) if area else [(length - 1) / 2 for length in gray.shape]
-    top, left = (max(0, min(round(at - (side - 1) / 2), length - side)) for at, length in zip(centre, gray.shape))
-    return gray[top : top + side, left : left + side]
+    centre = (moments["m01"] / area, moments["m10"] / area) if area else [(length - 1) / 2 for length in mask.shape]
+    top, left = (max(0, min(round(at - (side - 1) / 2), length - side)) for at, length in zip(centre, mask.shape))
+    return slice(top, top + side), slice(left, left + side)

@@ -67,13 +67,13 @@ class Runner:
 
         path = self._values_file(facts.image)
         path.unlink(missing_ok=True)  # or an interruption could leave new pictures under the old key
-        for step, file in self._pictures(facts.image).items():
-            write_picture(file, outcome.pictures[step])
+        for step, picture in outcome.pictures.items():
+            write_picture(self._pictures(facts.image)[self.stage.stored(step)], picture)
         write_arrays(path, values, self._image_key(facts))
         return values
 
     def _outcome(self, facts: ImageFacts) -> Outcome:
-        picture = cache(lambda step: read_picture(self.folder.picture(step, facts.image)))
+        picture = cache(lambda step: read_picture(self.folder.picture(self.stage.stored(step), facts.image)))
         function = self.stage.function
         if not self.stage.own:
             sample = Sample(facts, picture, lambda: self._template_picture, self.embed or _no_backbone)

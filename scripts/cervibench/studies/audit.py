@@ -1,27 +1,26 @@
-"""Arithmetic checks of the published figures. They say what the numbers imply and nothing more."""
+"""What the papers' own figures imply, one finding a row. Nothing here depends on our data or methods."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import nan
 
-import numpy as np
 import pandas as pd
 
 from cervibench.loading import load
 from cervibench.specs import Call
 from cervibench.studies.published import published_figures
 
+COLUMNS = ["study", "claim", "published", "recomputed", "holds", "finding", "assumption"]
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Check:
-    claim: str
-    published: float
-    recomputed: float
-    tolerance: float = 1e-4  # for the paper's rounding
-    should_agree: bool = True
-
-    @property
-    def holds(self) -> bool:
-        return bool(abs(self.published - self.recomputed) <= self.tolerance) == self.should_agree
+    claim: str  # what a reader would take to be so
+    holds: bool
+    finding: str  # what the figures show, in plain words
+    published: float = nan
+    recomputed: float = nan
+    assumption: str = ""  # ours, if the finding rests on one
 
 
 def audit(published: str, auditors: Mapping[str, Call]) -> pd.DataFrame:
@@ -29,13 +28,14 @@ def audit(published: str, auditors: Mapping[str, Call]) -> pd.DataFrame:
     rows = []
     for study, figures in published_figures(published).groupby("study", sort=False):
         indexed = figures.set_index(["table", "item", "metric"]).sort_index()["published"]
-        for check in load(auditors[study].name)(indexed):
-            rows.append((study, check.claim, float(check.published), float(check.recomputed), check.holds))
-    return pd.DataFrame(rows, columns=["study", "claim", "published", "recomputed", "holds"])
+        rows += [{"study": study, **vars(check)} for check in load(auditors[study].name)(indexed)]
+    return pd.DataFrame(rows, columns=COLUMNS).astype({"published": float, "recomputed": float, "holds": bool})
 
 
-def accuracy_is_between(where: str, row: pd.Series, tolerance: float = 1e-4) -> Check:
-    """Accuracy is a weighted mean of sensitivity and specificity, whatever the prevalence."""
-    low, high = sorted(row[["sensitivity", "specificity"]])
-    claim = f"{where}: accuracy lies between sensitivity and specificity (recomputed: the nearest value that does)"
-    return Check(claim, row["accuracy"], np.clip(row["accuracy"], low, high), tolerance)
+def agree(published: float, recomputed: float, rounding: float = 1e-4) -> bool:
+    return bool(abs(published - recomputed) <= rounding)
+
+
+def nearest_possible_accuracy(row: pd.Series) -> float:
+    """Accuracy is a weighted mean of sensitivity and specificity, whatever the prevalence, and so lies between them."""
+    return sorted(row[["sensitivity", "specificity", "accuracy"]])[1]

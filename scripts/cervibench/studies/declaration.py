@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cervibench.datasets.summary import Summary
-from cervibench.settings import Section, Settings
+from cervibench.settings import Settings, StudySection
 from cervibench.specs import Call, Method, Modality, Stage, Task
 
-Own = TypeVar("Own", bound=Section)  # a study's section of the settings
+Own = TypeVar("Own", bound=StudySection)  # a study's section of the settings
+CLOSEST = "closest_to_text"  # the reading that those settings are
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,20 @@ class PaperData:
 
     source: str
     task: str | None = None
+
+
+class KeyFigure(NamedTuple):
+    item: str
+    metric: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a paper where it is silent or says two things."""
+
+    name: str
+    about: str
+    settings: StudySection
 
 
 class Placement(NamedTuple):
@@ -35,6 +50,7 @@ class Coverage:
     """The data sets on which a study runs, and the others, each with its reason."""
 
     name: str
+    headline: KeyFigure
     datasets: tuple[str, ...]
     skipped: tuple[tuple[str, str], ...]
 
@@ -55,13 +71,17 @@ class Study(Generic[Own]):
     stages: Callable[[Own, Settings, Modality], Iterable[Stage]]
     feature_set: str  # the stage that the general classifiers are given too
     methods: Callable[[Own, Settings, Task | None], Iterable[Method]]
-    reuses_fits: bool = False  # its own protocol takes the predictions on the shared folds, and fits nothing
+    on_shared_folds: bool = False  # its own protocol uses them, and so the benchmark's fits
+
+    in_brief: Callable[[Own], str]  # what sets the reading closest to the text apart
+    key_figures: tuple[KeyFigure, ...]  # for the chart of readings; the first that can be measured is the headline
 
     def part(self, module: str, function: str) -> Call:
         return Call(f"cervibench.studies.{self.name}.{module}:{function}")
 
     def section(self, settings: Settings) -> Own:
-        return getattr(settings, self.name)
+        """Without the other readings, so that adding one reruns none of the rest."""
+        return getattr(settings, self.name).model_copy(update={"readings": None})
 
     def is_own_data(self, summary: Summary) -> bool:
         return self.paper_data is not None and self.paper_data.source == summary.source

@@ -1,21 +1,31 @@
 """All the stages that the settings declare, and all the methods that a checked data set supports."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from cervibench.baselines import controls, general, own, reference
 from cervibench.baselines.reference import SettingsWithReference
 from cervibench.datasets.summary import Summary
 from cervibench.errors import InputError
 from cervibench.specs import EXPERT, ORIGINAL, Method, Modality, Stage, Trial, with_needs
-from cervibench.studies.declaration import all_studies
+from cervibench.studies.declaration import CLOSEST, Reading, all_studies
+from cervibench.workflow.configuration import readings_of
+from cervibench.workflow.variants import Variants, on_stages
+
+
+@dataclass(frozen=True)
+class PlacedReading:
+    """A reading on a data set."""
+
+    reading: Reading
+    methods: tuple[Method, ...]
 
 
 def declare_stages(settings: SettingsWithReference, modality: Modality) -> dict[str, Stage]:
     """Those of every study, in use or not, since a user's method may name any feature set."""
     found = [controls.STAGE, reference.stage(settings, modality)]
     for study in all_studies().values():
-        found += study.stages(study.section(settings), settings, modality)
+        found += _serving(study.name, settings, modality)[0]
     stages = {stage.name: stage for stage in found}
 
     taken = {stage.backbone for stage in found}
@@ -26,6 +36,19 @@ def declare_stages(settings: SettingsWithReference, modality: Modality) -> dict[
                 raise InputError(f"{setting}.{stage.name}: that name belongs to another stage")
             stages[stage.name] = stage
     return stages
+
+
+def _serving(
+    name: str, settings: SettingsWithReference, modality: Modality
+) -> tuple[list[Stage], list[tuple[Reading, dict[str, Stage]]]]:
+    """All of a study's stages, and those that serve each of its readings."""
+    study = all_studies()[name]
+    variants = Variants(study.stages(study.section(settings), settings, modality))
+    serving = [
+        (reading, variants.add(reading.name, study.stages(reading.settings, settings, modality)))
+        for reading in readings_of(study, settings)
+    ]
+    return variants.stages, serving
 
 
 def crossed_sets(settings: SettingsWithReference, stages: dict[str, Stage]) -> list[str]:
@@ -43,6 +66,7 @@ class Catalogue:
         self.settings, self.dataset, self.summary = settings, dataset, summary
         self.stages = declare_stages(settings, summary.modality)
         self.placements = {name: all_studies()[name].place(summary) for name in settings.studies}
+        self.readings = {name: self._place_readings(name) for name, (task, _) in self.placements.items() if task}
 
         built_in = list(self._built_in_methods())
         if taken := {method.name for method in built_in} & set(settings.methods):
@@ -87,11 +111,26 @@ class Catalogue:
         names = crossed_sets(self.settings, self.stages)
         names += [stage.name for stage in self.stages_behind(self.methods)]
         names += [stage.name for study in self.settings.studies for stage in self.shown_stages(study)]
+        for readings in self.readings.values():
+            names += [name for placed in readings.values() for method in placed.methods for name in method.stages]
         return with_needs(self.stages, names)
 
+    def reuses_fits(self, study: str, reading: str) -> bool:
+        same_methods = self.readings[study][reading].methods == self.readings[study][CLOSEST].methods
+        return same_methods and all_studies()[study].on_shared_folds
+
     def backbones_in_use(self) -> set[str]:
-        backbones = [stage.backbone for stage in self.stages_in_use()] + [method.backbone for method in self.methods]
+        of_readings = [m for readings in self.readings.values() for placed in readings.values() for m in placed.methods]
+        backbones = [stage.backbone for stage in self.stages_in_use()]
+        backbones += [method.backbone for method in (*self.methods, *of_readings)]
         return set(filter(None, backbones))
+
+    def _place_readings(self, study: str) -> dict[str, PlacedReading]:
+        placed = {}
+        for reading, serving in _serving(study, self.settings, self.summary.modality)[1]:
+            methods = all_studies()[study].methods(reading.settings, self.settings, self.placements[study].task)
+            placed[reading.name] = PlacedReading(reading, tuple(on_stages(method, serving) for method in methods))
+        return placed
 
     def _built_in_methods(self) -> Iterator[Method]:
         settings = self.settings

@@ -5,18 +5,22 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Annotated, Any, Literal, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic_core import ErrorDetails
+from snakemake.utils import update_config
 
 from cervibench.baselines.reference import SettingsWithReference
 from cervibench.datasets.registry import built_in, default_datasets
 from cervibench.errors import InputError
 from cervibench.settings import IDENTIFYING, Section
-from cervibench.studies.declaration import all_studies
+from cervibench.specs import LEAK_FREE
+from cervibench.studies.declaration import CLOSEST, Reading, Study, all_studies
 
 Location = Sequence[int | str]
+Model = TypeVar("Model", bound=BaseModel)
 
 
 @cache
@@ -33,26 +37,46 @@ def settings_type() -> type[SettingsWithReference]:
 
 def read_settings(config: Mapping[str, Any]) -> SettingsWithReference:
     """Raise one error that lists every wrong setting."""
-    plain = json.loads(json.dumps(config, default=str))
-    for error in _errors(plain):
-        _read_as_number(plain, error["loc"])
-
-    problems = list(dict.fromkeys(map(_describe, _errors(plain))))
-    if not problems:
-        settings = settings_type().model_validate_json(json.dumps(plain))
-        problems = _problems_between(settings)
-    if problems:
-        raise InputError("\n  ".join(["the settings are wrong:", *problems]))
+    settings = _validated(settings_type(), config)
+    _refuse(_problems_between(settings))
     return settings
+
+
+def readings_of(study: Study[Any], settings: SettingsWithReference) -> list[Reading]:
+    """The closest to the text first. Each other one is the study's settings with some of them changed."""
+    usual = study.section(settings)
+    found = [Reading(CLOSEST, study.in_brief(usual), usual)]
+    for name, other in (getattr(settings, study.name).readings or {}).items():
+        if other is None:
+            continue
+        where = f"{study.name}.readings.{name}"
+        _refuse([f"{where}: that name is taken"] if name in (CLOSEST, LEAK_FREE) else [])
+        changed = usual.model_dump(mode="json")
+        update_config(changed, other.settings)
+        found.append(Reading(name, other.about or name, _validated(study.settings, changed, f"{where}.settings.")))
+    return found
 
 
 def datasets_in_use(settings: SettingsWithReference, config: Mapping[str, Any]) -> tuple[str, ...]:
     return settings.use or tuple(settings.datasets or default_datasets(list(config["sources"])))
 
 
-def _errors(plain: dict[str, Any]) -> list[ErrorDetails]:
+def _validated(kind: type[Model], config: Mapping[str, Any], prefix: str = "") -> Model:
+    plain = json.loads(json.dumps(config, default=str))
+    for error in _errors(kind, plain):
+        _read_as_number(plain, error["loc"])
+    _refuse([_describe(kind, error, prefix) for error in _errors(kind, plain)])
+    return kind.model_validate_json(json.dumps(plain))
+
+
+def _refuse(problems: list[str]) -> None:
+    if problems:
+        raise InputError("\n  ".join(["the settings are wrong:", *dict.fromkeys(problems)]))
+
+
+def _errors(kind: type[BaseModel], plain: dict[str, Any]) -> list[ErrorDetails]:
     try:
-        settings_type().model_validate_json(json.dumps(plain))
+        kind.model_validate_json(json.dumps(plain))
     except ValidationError as error:
         return error.errors()
     return []
@@ -72,22 +96,21 @@ def _read_as_number(plain: Any, location: Location) -> None:
             parent[key] = int(value) if isinstance(value, float) and value.is_integer() else value  # type: ignore[index]
 
 
-def _describe(error: ErrorDetails) -> str:
+def _describe(kind: type[BaseModel], error: ErrorDetails, prefix: str) -> str:
     *section, name = error["loc"]
-    where = ".".join(map(str, error["loc"]))
+    where = prefix + ".".join(map(str, error["loc"]))
     if error["type"] == "extra_forbidden":
-        close = difflib.get_close_matches(str(name), _known_in(section), 1)
+        close = difflib.get_close_matches(str(name), _known_in(kind, section), 1)
         return f"unknown setting {where}" + "".join(f"; did you mean {match}?" for match in close)
     if error["type"] in ("value_error", "missing"):
         return f"{where}: {error['msg'].removeprefix('Value error, ')}"
     return f"{where}: {error['msg']}, not {error['input']!r}"
 
 
-def _known_in(section: Location) -> list[str]:
-    kind: Any = settings_type()
+def _known_in(kind: Any, section: Location) -> list[str]:
     for part in section:
         kind = get_args(kind)[1] if get_origin(kind) is dict else kind.model_fields[part].annotation
-    assert issubclass(kind, BaseModel)
+        kind = get_args(kind)[0] if NoneType in get_args(kind) else kind
     return list(kind.model_fields)
 
 

@@ -11,8 +11,9 @@ from cervibench.errors import InputError
 from cervibench.paths import DatasetFolder
 from cervibench.settings import Section
 from cervibench.specs import AS_PUBLISHED, Call, Method, Stage, Task, Template, Trial, Weights
-from cervibench.studies.declaration import Coverage, all_studies
-from cervibench.workflow.catalogue import further_backbones
+from cervibench.studies.declaration import CLOSEST, Coverage, KeyFigure, all_studies
+from cervibench.workflow.catalogue import PlacedReading, further_backbones
+from cervibench.workflow.configuration import readings_of
 from cervibench.workflow.run import Run, stops_the_run
 
 
@@ -118,9 +119,34 @@ class Declared:
     def study_settings(self, wildcards: Any) -> Section:
         return all_studies()[wildcards.study].section(self.settings)
 
-    def study_classifiers(self, wildcards: Any) -> tuple[Method, ...]:
-        methods = self.run.catalogue(wildcards.dataset).of_study(wildcards.study)
-        return tuple(method for method in methods if not method.segments)
+    @stops_the_run
+    def placed_reading(self, wildcards: Any) -> PlacedReading:
+        self.study_task(wildcards)  # which refuses a study that cannot run here
+        readings = self.run.catalogue(wildcards.dataset).readings[wildcards.study]
+        return readings[wildcards.get("reading", CLOSEST)]
+
+    def reading_settings(self, wildcards: Any) -> Section:
+        return self.placed_reading(wildcards).reading.settings
+
+    def reading_methods(self, wildcards: Any) -> tuple[Method, ...]:
+        return self.placed_reading(wildcards).methods
+
+    def reuses_fits(self, wildcards: Any) -> bool:
+        name = self.placed_reading(wildcards).reading.name
+        return self.run.catalogue(wildcards.dataset).reuses_fits(wildcards.study, name)
+
+    def methods_to_fit(self, wildcards: Any) -> tuple[Method, ...]:
+        return () if self.reuses_fits(wildcards) else self.reading_methods(wildcards)
+
+    def reading_gpus(self, wildcards: Any) -> int:
+        return self.gpus if any(method.backbone for method in self.methods_to_fit(wildcards)) else 0
+
+    def reading_titles(self, wildcards: Any) -> dict[str, str]:
+        readings = readings_of(all_studies()[wildcards.study], self.settings)
+        return {reading.name: reading.about for reading in readings}
+
+    def key_figures(self, wildcards: Any) -> tuple[KeyFigure, ...]:
+        return all_studies()[wildcards.study].key_figures
 
     def study_methods_and_controls(self, wildcards: Any) -> tuple[Method, ...]:
         catalogue = self.run.catalogue(wildcards.dataset)
@@ -157,4 +183,5 @@ class Declared:
             timed += [(f"stages: {each.name}", f"stages/{data}/{each.name}/*") for each in catalogue.stages_in_use()]
             timed += [(f"fit: {family}", f"fit/{data}/{family}.log") for family in families]
             timed += [(f"{rule}: {s}", f"{rule}/{data}/{s}.log") for rule in ("as_published", "study") for s in studies]
+            timed += [(f"readings: {study}", f"reading/{data}/{study}/*") for study in studies]
         return tuple(sorted(timed))

@@ -3,8 +3,7 @@
 from typing import Any
 
 from cervibench.errors import InputError
-from cervibench.specs import Method
-from cervibench.studies.declaration import all_studies
+from cervibench.studies.declaration import CLOSEST
 from cervibench.workflow.catalogue import crossed_sets
 from cervibench.workflow.declared import Declared
 from cervibench.workflow.run import Run, stops_the_run
@@ -65,14 +64,21 @@ class Inputs:
     # Studies
 
     def protocol_features(self, wildcards: Any) -> list[str]:
-        return self.run.features_of(wildcards.dataset, self._to_be_fitted(wildcards))
+        return self.run.features_of(wildcards.dataset, self.declared.methods_to_fit(wildcards))
 
     def protocol_arrays(self, wildcards: Any) -> list[str]:
-        return self.run.arrays_of(wildcards.dataset, self._to_be_fitted(wildcards))
+        return self.run.arrays_of(wildcards.dataset, self.declared.methods_to_fit(wildcards))
+
+    def protocol_weights(self, wildcards: Any) -> list[str]:
+        return self.run.weights(self.declared.methods_to_fit(wildcards))
 
     def protocol_fits(self, wildcards: Any) -> list[str]:
-        reused = self.declared.study_classifiers(wildcards) if all_studies()[wildcards.study].reuses_fits else ()
+        reused = self.declared.reading_methods(wildcards) if self.declared.reuses_fits(wildcards) else ()
         return self.run.fits(wildcards.dataset, reused)
+
+    def other_readings(self, wildcards: Any) -> list[str]:
+        names = [name for name in self.declared.reading_titles(wildcards) if name != CLOSEST]
+        return [self.paths.measured_reading.format(reading=name, **wildcards) for name in names]
 
     def study_fits(self, wildcards: Any) -> list[str]:
         return self.run.fits(wildcards.dataset, self.declared.study_methods_and_controls(wildcards))
@@ -86,8 +92,8 @@ class Inputs:
     def findings(self, wildcards: Any) -> list[str]:
         return self._of_each_study(self.paths.findings)
 
-    def _to_be_fitted(self, wildcards: Any) -> tuple[Method, ...]:
-        return () if all_studies()[wildcards.study].reuses_fits else self.declared.study_classifiers(wildcards)
+    def readings(self, wildcards: Any) -> list[str]:
+        return self._of_each_study(self.paths.study_readings)
 
     def _shown_stages(self, wildcards: Any) -> list[str]:
         return [stage.name for stage in self.run.catalogue(wildcards.dataset).shown_stages(wildcards.study)]

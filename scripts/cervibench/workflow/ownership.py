@@ -29,7 +29,7 @@ WILDCARDS = {
     "page": ".+",
     "format": "csv|tex|png|pdf|html",
     "download": "csv|png|jpg|bmp|BMP",
-    "log": f"({LOG_FOLDERS}|compare|inspect|notes)/.+|audit|benchmark|reproduction|report",
+    "log": f"({LOG_FOLDERS}|compare|inspect|notes|reading)/.+|audit|benchmark|reproduction|report",
 }
 
 

@@ -14,7 +14,7 @@ from cervibench.digest import file_state
 from cervibench.errors import InputError
 from cervibench.paths import Paths
 from cervibench.specs import Method, Stage
-from cervibench.studies.declaration import Coverage
+from cervibench.studies.declaration import Coverage, all_studies
 from cervibench.workflow.catalogue import Catalogue, declare_stages
 from cervibench.workflow.configuration import datasets_in_use, read_settings
 
@@ -62,12 +62,14 @@ class Run:
 
     def stage_names(self, wanted: Callable[[Stage], object]) -> str:
         """A wildcard constraint."""
-        return "|".join(name for name, stage in self.stages[self.datasets[0]].items() if wanted(stage))
+        names = {name for stages in self.stages.values() for name, stage in stages.items() if wanted(stage)}
+        return "|".join(sorted(names))
 
     def coverage(self, study: str) -> Coverage:
         reasons = {dataset: self.catalogue(dataset).placements[study].reason for dataset in self.datasets}
         ran = tuple(dataset for dataset, reason in reasons.items() if not reason)
-        return Coverage(study, ran, tuple((dataset, reason) for dataset, reason in reasons.items() if reason))
+        skipped = tuple((dataset, reason) for dataset, reason in reasons.items() if reason)
+        return Coverage(study, all_studies()[study].key_figures[0], ran, skipped)
 
     def shards(self, dataset: str, stages: Iterable[str]) -> list[str]:
         numbers = range(len(self.catalogue(dataset).summary.shards))

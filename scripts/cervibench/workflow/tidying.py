@@ -73,6 +73,7 @@ class Tidier:
 
         declared = {
             "study": [name for name, placement in catalogue.placements.items() if placement.task],
+            "reading": list(catalogue.readings.get(wildcards.get("study", ""), ())),
             "family": [method.family for method in catalogue.methods],
             "stage": [stage.name for stage in self._stages[catalogue.dataset]],
             "shard": list(map(str, range(len(catalogue.summary.shards)))),

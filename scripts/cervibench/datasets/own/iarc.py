@@ -24,7 +24,8 @@ def _read(root: Path) -> Listing:
         screening=["binary"],
     )
     columns = ("case number", "transformation zone", "provisional diagnosis", "histopathology")
-    cases = {_case(row["case number"]): row for _, row in read_rows(root / "Cases Meta data.xlsx", columns)}
+    facts_of_cases = read_rows(root / "Cases Meta data.xlsx", columns, optional=("swedefinal",))
+    cases = {_case(row["case number"]): row for _, row in facts_of_cases}
     files = {(_case(path.parent.name), plain(path.name)): path for path in pictures_under(root)}
     sheet = root / "Cases - Images.xlsx"
     missing = unlabelled = 0

@@ -34,7 +34,8 @@ def read_sheet(path: Path, labelled: bool = True) -> Listing:
     """An image may have several rows, one per box, if they agree on all else."""
     listing = Listing()
     entries: dict[str, Entry] = {}
-    rows = read_rows(path, ("image", "label") if labelled else ("image",))
+    required, optional = (("image", "label"), ("patient",)) if labelled else (("image",), ())
+    rows = read_rows(path, required, (*optional, "mask", *BOX))
     columns = list(rows[0][1]) if rows else []
     if labelled and "patient" not in columns:
         alike = [name for name in columns if "patient" in name] + difflib.get_close_matches("patient", columns, 1, 0.8)

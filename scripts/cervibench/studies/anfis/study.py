@@ -1,19 +1,23 @@
 """Register, give GLCM, grey-level and trinary features to an ANFIS, and segment the images that it calls abnormal."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cervibench.models.declare import stored_mask
-from cervibench.settings import IDENTIFYING, Amount, Angle, Byte, Count, Length, Levels, Section, Settings
+from cervibench.settings import IDENTIFYING, Amount, Angle, Byte, Count, Length, Levels, Settings, StudySection
 from cervibench.specs import Estimator, Features, Method, Modality, Stage, Task, Template, call
-from cervibench.studies.declaration import Study
+from cervibench.studies.declaration import KeyFigure, Study
 
 HERE = __package__
+CLASSES = ("benign", "malignant")  # the paper's names
+GLCM_FEATURES = ("contrast", "correlation", "energy", "homogeneity")
 
 
-class Anfis(Section):
+class Anfis(StudySection):
     reference: Annotated[str | None, IDENTIFYING]
+    registration: Literal["translation", "gated"]
     min_confidence: Amount
+    cooccurrence: Literal["pairs", "picture"]
     levels: Levels
     angle: Angle
     trinary_threshold: Byte
@@ -22,26 +26,37 @@ class Anfis(Section):
     learning_rate: Amount
     ridge: Amount
     images: tuple[Length, Length]
+    scored_on: Literal["training", "others"]
+    draws: Count
     dark_threshold: Byte
     radius: Count
+    lesion: Literal["inner", "all"]
 
 
 def stages(own: Anfis, settings: Settings, modality: Modality) -> Iterator[Stage]:
     yield Stage(
         name="registered",
-        function=call(f"{HERE}.registration:registered", min_confidence=own.min_confidence),
+        function=call(
+            f"{HERE}.registration:registered", registration=own.registration, min_confidence=own.min_confidence
+        ),
         pictures=("registered",),
         template=Template(own.reference),
     )
 
     features = call(
-        f"{HERE}.features:texture", levels=own.levels, angle=own.angle, trinary_threshold=own.trinary_threshold
+        f"{HERE}.features:texture",
+        cooccurrence=own.cooccurrence,
+        levels=own.levels,
+        angle=own.angle,
+        trinary_threshold=own.trinary_threshold,
     )
     yield Stage(name="anfis", function=features, needs=("registered",))
 
     yield Stage(
         name="dark_lesion",
-        function=call(f"{HERE}.segmentation:lesion", threshold=own.dark_threshold, radius=own.radius),
+        function=call(
+            f"{HERE}.segmentation:lesion", threshold=own.dark_threshold, radius=own.radius, lesion=own.lesion
+        ),
         pictures=("dark_lesion", "dark_lesion_overlay"),
         outlines="positive images",
     )
@@ -66,6 +81,11 @@ def methods(own: Anfis, settings: Settings, task: Task | None) -> Iterator[Metho
     yield stored_mask("anfis_threshold", family="anfis", stage="dark_lesion")
 
 
+def in_brief(own: Anfis) -> str:
+    registration = "always translated" if own.registration == "translation" else "registered at a strong peak"
+    return f"{registration}, scored on {'the training' if own.scored_on == 'training' else 'other'} images"
+
+
 STUDY = Study(
     name="anfis",
     settings=Anfis,
@@ -75,4 +95,10 @@ STUDY = Study(
     stages=stages,
     feature_set="anfis",
     methods=methods,
+    in_brief=in_brief,
+    key_figures=(
+        KeyFigure("per image", "balanced_accuracy"),
+        KeyFigure("per pixel", "accuracy"),
+        KeyFigure("benign", "contrast"),
+    ),
 )

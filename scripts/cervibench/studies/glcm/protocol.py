@@ -8,22 +8,31 @@ from dataclasses import replace
 import numpy as np
 
 from cervibench.evaluate.predictions import Predictions
-from cervibench.studies.glcm.study import FEATURES, Glcm
-from cervibench.studies.published_run import Setup
+from cervibench.evaluate.protocols import Split
+from cervibench.studies.glcm.study import ALONE, ITEMS, NAMED_WINNER, Glcm
+from cervibench.studies.measures import each_draw, pixel_metrics
+from cervibench.studies.published_run import Measured, PublishedRun, Setup
 
-KINDS = ("svm", "knn")
+
+def run(setup: Setup[Glcm]) -> PublishedRun:
+    splits = [_halves(setup, repeat) for repeat in range(setup.settings.draws)]
+    runs = {method: setup.predict(method, splits) for method in ITEMS.values() if method != "glcm_best"}
+    runs["glcm_best"] = _winner_of_each_draw([runs[method] for method in ALONE.values()])
+
+    measured = {item: Measured(setup.per_image(runs[method])) for item, method in ITEMS.items()}
+    if nuclei := setup.outlined("glcm_threshold"):
+        measured["nucleus"] = Measured(pixel_metrics(runs[NAMED_WINNER], nuclei, each_draw, if_positive=False))
+    return PublishedRun(predictions=runs, measured=measured)
 
 
-def run(setup: Setup[Glcm]) -> dict[str, Predictions]:
-    splits = []
-    for repeat in range(setup.settings.draws):
-        halves = [np.array_split(rows, 2) for rows in setup.draw([setup.settings.cells_per_class] * 2, repeat)]
-        train, test = map(np.concatenate, zip(*halves))
-        splits.append(setup.split(train, test, repeat))
-
-    alone = [f"glcm_{kind}_{feature}" for feature in FEATURES for kind in KINDS]
-    runs = {name: setup.predict(name, splits) for name in [*alone, *(f"glcm_{kind}_all" for kind in KINDS)]}
-    return runs | {"glcm_best": _winner_of_each_draw([runs[name] for name in alone])}
+def _halves(setup: Setup[Glcm], repeat: int) -> Split:
+    """Each has the classes in the stated ratio. Where a class has too few cells for that, both halves shrink."""
+    shares = np.divide(setup.settings.class_ratio, sum(setup.settings.class_ratio))
+    size = min(setup.settings.cells_per_class, *(np.bincount(setup.truth) // 2 / shares))
+    counts = np.maximum(np.rint(size * shares), 1).astype(int)
+    halves = [np.array_split(rows, 2) for rows in setup.draw((2 * counts).tolist(), repeat)]
+    train, test = map(np.concatenate, zip(*halves))
+    return setup.split(train, test, repeat)
 
 
 def _winner_of_each_draw(rivals: list[Predictions]) -> Predictions:

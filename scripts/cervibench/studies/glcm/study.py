@@ -1,11 +1,12 @@
 """Denoise, find the nucleus, take the GLCM of the region about it, and give each feature alone to two classifiers."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from cervibench.models.declare import best_of, classifier, stored_mask
-from cervibench.settings import Amount, Angle, Count, Levels, Section, Settings, Several, Text
+from cervibench.settings import Amount, Angle, Count, Levels, Settings, Several, StudySection, Text
 from cervibench.specs import Features, Method, Modality, Stage, Task, call
-from cervibench.studies.declaration import PaperData, Study
+from cervibench.studies.declaration import KeyFigure, PaperData, Study
 
 HERE = __package__
 # In the order of the paper's Table 1.
@@ -19,20 +20,32 @@ FEATURES = (
     "homogeneity",
     "maximum_probability",
 )
+CLASSIFIERS = {"svm": "SVM", "knn": "k-NN"}
+ALONE = {
+    f"{title}, {feature.replace('_', ' ')}": f"glcm_{kind}_{feature}"
+    for feature in FEATURES
+    for kind, title in CLASSIFIERS.items()
+}
+# Each item of our tables, and its method.
+ITEMS = ALONE | {f"{title}, all eight": f"glcm_{kind}_all" for kind, title in CLASSIFIERS.items()}
+ITEMS["best of the 16"] = "glcm_best"
 NAMED_WINNER = "glcm_svm_cluster_shade"
 
 
-class Glcm(Section):
+class Glcm(StudySection):
     wavelet: Text
     wavelet_levels: Count
     radius: Count
+    otsu_classes: Literal[2, 3]
     region: Several
+    region_from: Literal["crop", "resized"]
     levels: Levels
     angle: Angle
     gamma: Amount
     C: Amount
     neighbours: Count
     cells_per_class: Several
+    class_ratio: tuple[Count, Count]
     draws: Count
 
 
@@ -44,16 +57,15 @@ def stages(own: Glcm, settings: Settings, modality: Modality) -> Iterator[Stage]
     )
     yield Stage(
         name="nucleus",
-        function=call(f"{HERE}.segmentation:nucleus", radius=own.radius),
+        function=call(f"{HERE}.segmentation:nucleus", radius=own.radius, classes=own.otsu_classes),
         needs=("denoised",),
         pictures=("nucleus", "nucleus_overlay"),
         outlines="every image",
     )
-    yield Stage(
-        name="glcm",
-        function=call(f"{HERE}.features:texture", region=own.region, levels=own.levels, angle=own.angle),
-        needs=("denoised", "nucleus"),
+    texture = call(
+        f"{HERE}.features:texture", region=own.region, region_from=own.region_from, levels=own.levels, angle=own.angle
     )
+    yield Stage(name="glcm", function=texture, needs=("denoised", "nucleus"))
 
 
 def methods(own: Glcm, settings: Settings, task: Task | None) -> Iterator[Method]:
@@ -73,6 +85,10 @@ def methods(own: Glcm, settings: Settings, task: Task | None) -> Iterator[Method
     yield stored_mask("glcm_threshold", family="glcm", stage="nucleus")
 
 
+def in_brief(own: Glcm) -> str:
+    return f"a test set of {own.class_ratio[0]}:{own.class_ratio[1]}"
+
+
 STUDY = Study(
     name="glcm",
     settings=Glcm,
@@ -83,4 +99,11 @@ STUDY = Study(
     stages=stages,
     feature_set="glcm",
     methods=methods,
+    in_brief=in_brief,
+    key_figures=(
+        KeyFigure("SVM, cluster shade", "accuracy"),
+        KeyFigure("SVM, cluster shade", "balanced_accuracy"),
+        KeyFigure("best of the 16", "accuracy"),
+        KeyFigure("nucleus", "dice"),
+    ),
 )

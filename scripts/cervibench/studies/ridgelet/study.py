@@ -1,16 +1,17 @@
 """Equalise, transform, give four kinds of features to a network, and segment the images that it calls abnormal."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from pydantic import Field
 
 from cervibench.models.declare import network, stored_mask
-from cervibench.settings import Amount, Count, Levels, Section, Settings, Text
+from cervibench.settings import Amount, Count, Levels, Settings, StudySection, Text
 from cervibench.specs import Features, Method, Modality, Stage, Task, call
-from cervibench.studies.declaration import PaperData, Study
+from cervibench.studies.declaration import KeyFigure, PaperData, Study
 
 HERE = __package__
+T = TypeVar("T")
 
 
 class AblationRow(NamedTuple):
@@ -27,7 +28,14 @@ ABLATION = (
 )
 
 
-class Ridgelet(Section):
+def with_whole_method(by_item: dict[str, T]) -> dict[str, T]:
+    """Tables 2 and 4 are of the ablation's last row."""
+    last = f"{ABLATION[-1].title}, "
+    return by_item | {item.removeprefix(last): value for item, value in by_item.items() if item.startswith(last)}
+
+
+class Ridgelet(StudySection):
+    enhancement: Literal["ahe", "global", "none"]
     window: Literal[3, 5, 7, 9, 11, 13, 15]
     prime: Annotated[int, Field(ge=31)]
     wavelet: Text
@@ -41,10 +49,13 @@ class Ridgelet(Section):
     learning_rate: Amount
     sigma: Amount
     radius: Count
+    morphology: Literal["opening", "closing"]
+    draws: Count
 
 
 def stages(own: Ridgelet, settings: Settings, modality: Modality) -> Iterator[Stage]:
-    yield Stage(name="ahe", function=call(f"{HERE}.enhancement:equalized", window=own.window), pictures=("ahe",))
+    enhance = call(f"{HERE}.enhancement:equalized", enhancement=own.enhancement, window=own.window)
+    yield Stage(name="ahe", function=enhance, pictures=("ahe",))
 
     transform = {"prime": own.prime, "wavelet": own.wavelet, "wavelet_levels": own.wavelet_levels}
     yield Stage(
@@ -64,9 +75,17 @@ def stages(own: Ridgelet, settings: Settings, modality: Modality) -> Iterator[St
     )
     yield Stage(name="ridgelet", function=features, needs=("ahe", "coefficients"), histograms=("eltp",))
 
+    # In a picture of a cell, the bright side is the slide.
+    segment = call(
+        f"{HERE}.segmentation:lesion",
+        sigma=own.sigma,
+        bright=modality == "colposcopy",
+        morphology=own.morphology,
+        radius=own.radius,
+    )
     yield Stage(
         name="bright_lesion",
-        function=call(f"{HERE}.segmentation:lesion", sigma=own.sigma, radius=own.radius),
+        function=segment,
         pictures=("bright_lesion", "bright_lesion_overlay"),
         outlines="positive images",
     )
@@ -85,6 +104,11 @@ def methods(own: Ridgelet, settings: Settings, task: Task | None) -> Iterator[Me
     yield stored_mask("ridgelet_threshold", family="ridgelet", stage="bright_lesion")
 
 
+def in_brief(own: Ridgelet) -> str:
+    enhancement = {"ahe": f"AHE in a {own.window}×{own.window} window", "global": "global equalisation"}
+    return f"{enhancement.get(own.enhancement, 'no equalisation')}, {own.morphology}"
+
+
 STUDY = Study(
     name="ridgelet",
     settings=Ridgelet,
@@ -95,4 +119,10 @@ STUDY = Study(
     stages=stages,
     feature_set="ridgelet",
     methods=methods,
+    in_brief=in_brief,
+    key_figures=(
+        KeyFigure("per pixel", "accuracy"),
+        KeyFigure("per pixel", "dice"),
+        KeyFigure("per image", "accuracy"),
+    ),
 )

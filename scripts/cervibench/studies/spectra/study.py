@@ -1,14 +1,14 @@
 """Give each of five texture spectra to a nearest-prototype classifier and to a network."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Field
 
 from cervibench.models.declare import network, shortened
-from cervibench.settings import Amount, Byte, Count, Length, Section, Settings, Several
+from cervibench.settings import Amount, Byte, Count, Length, Section, Settings, Several, StudySection
 from cervibench.specs import Estimator, Features, Method, Modality, Stage, Task, call
-from cervibench.studies.declaration import PaperData, Study
+from cervibench.studies.declaration import KeyFigure, PaperData, Study
 
 HERE = __package__
 SPECTRA = {"lbp": "LBP", "oc_lbp": "OC-LBP", "cs_ltp": "CS-LTP", "ics_ts": "ICS-TS", "ccr": "CCR"}
@@ -16,15 +16,30 @@ PUBLISHED_EPOCHS = 20_000
 DEPTHS = (1, 3, 5)  # of the ablation
 
 
-class PerSpectrum(Section):
-    lbp: Count
-    oc_lbp: Count
-    cs_ltp: Count
-    ics_ts: Count
-    ccr: Count
+T = TypeVar("T")
 
-    def __getitem__(self, spectrum: str) -> int:
+
+class PerSpectrum(Section, Generic[T]):
+    lbp: T
+    oc_lbp: T
+    cs_ltp: T
+    ics_ts: T
+    ccr: T
+
+    def __getitem__(self, spectrum: str) -> T:
         return getattr(self, spectrum)
+
+
+class Counts(PerSpectrum[Count]):
+    pass
+
+
+class BatchSizes(PerSpectrum[Count | None]):
+    pass
+
+
+class Draws(PerSpectrum[Annotated[int, Field(ge=0)]]):
+    pass
 
 
 class Schedule(Section):
@@ -33,17 +48,21 @@ class Schedule(Section):
 
 
 class ShortSchedule(Section):
-    epochs: PerSpectrum
+    epochs: Counts
     learning_rate: Amount
 
 
-class Spectra(Section):
+class Spectra(StudySection):
     size: tuple[Length, Length]
     threshold: Byte
     sub_images: Annotated[int, Field(ge=1, le=1_000_000)]
     sub_image_side: Length
-    hidden_layers: PerSpectrum
+    hidden_layers: Counts
     images_per_type: Several
+    draws: Count
+    network_draws: Draws
+    batch_size: BatchSizes
+    network_inputs: Literal["standardised", "counts"]
     as_published: Schedule
     ablation: Schedule
     leak_free: ShortSchedule
@@ -85,6 +104,11 @@ def methods(own: Spectra, settings: Settings, task: Task | None) -> Iterator[Met
         )
 
 
+def in_brief(own: Spectra) -> str:
+    size = own.batch_size.cs_ltp
+    return f"{f'batches of {size}' if size else 'full batches'} for the narrow networks"
+
+
 STUDY = Study(
     name="spectra",
     settings=Spectra,
@@ -95,4 +119,11 @@ STUDY = Study(
     stages=stages,
     feature_set="spectra",
     methods=methods,
+    in_brief=in_brief,
+    key_figures=(
+        KeyFigure("LBP, statistical", "accuracy"),
+        KeyFigure("LBP, network", "accuracy"),
+        KeyFigure("CS-LTP, network", "accuracy"),
+        KeyFigure("ICS-TS, network", "accuracy"),
+    ),
 )

@@ -1,53 +1,87 @@
 """Tables 1 and 2, the gallery of Figure 2, the Friedman–Nemenyi test of Figure 4, and the ROC curves of Figure 5."""
 
-import numpy as np
+import pandas as pd
 
 from cervibench.evaluate.metrics import Estimate
-from cervibench.evaluate.statistics import friedman
 from cervibench.figures import charts
 from cervibench.figures.ranks import rank_test
 from cervibench.specs import AS_PUBLISHED, LEAK_FREE
-from cervibench.studies.results import Estimates, Finding, StudyResults
-from cervibench.studies.superposition.study import BEST, INPUTS, MIXES, Superposition
-
-COMPARED = {"original": INPUTS["square"], "mask image": INPUTS["mask_image"], "best of the nine": BEST}
-BLOCKS = ("precision", "recall", "f1", "accuracy")
+from cervibench.studies.results import AS_PUBLISHED_TITLE, UNSEEN_TITLE, Estimates, Finding, StudyResults
+from cervibench.studies.superposition.protocol import BLOCKS, COMPARED, FRIEDMAN, rank_inputs
+from cervibench.studies.superposition.study import MIXES, Superposition
 
 
 def write(study: StudyResults[Superposition]) -> dict[str, Finding]:
-    items = COMPARED | {mix: INPUTS[mix] for mix in MIXES}
-    findings = {item: study.finding(method) for item, method in items.items()}
-    findings["Friedman test, four metrics"] = Finding(
-        as_published=_figure_4(study, AS_PUBLISHED, [findings[item].as_published for item in COMPARED]),
-        leak_free=_figure_4(study, LEAK_FREE, [findings[item].leak_free for item in COMPARED]),
-        note=study.settings.in_words,
-    )
+    findings = {item: study.per_image(method) for item, method in study.settings.items.items()}
+    _what_holds(study)
 
-    _figure_5(study)
     if not study.page.anonymous:
         _figure_2(study)
-    return findings
+    _figure_4(study, AS_PUBLISHED, AS_PUBLISHED_TITLE, list(map(study.closest, COMPARED)))
+    p = _figure_4(study, LEAK_FREE, UNSEEN_TITLE, [findings[item].leak_free for item in COMPARED])
+    _figure_5(study)
+    _auc_and_balanced_accuracy(study)
+    return findings | {FRIEDMAN: Finding({"p": Estimate(p)}, study.settings.in_words)}
 
 
-def _figure_4(study: StudyResults[Superposition], protocol: str, compared: list[Estimates]) -> Estimates:
-    blocks = [[found[metric].value for found in compared] for metric in BLOCKS]
-    test = friedman(np.nan_to_num(blocks))  # a model that calls nothing positive has no precision, and ranks last
-    about = f"Under {protocol}. As in the paper, the blocks are {', '.join(BLOCKS)}, which are not independent."
-    notes = [f"{protocol}, {study.settings.in_words}"] * len(COMPARED)
-    rank_test(study.page, protocol, list(COMPARED), test, about, notes)
-    return {"p": Estimate(test.p)}
+def _what_holds(study: StudyResults[Superposition]) -> None:
+    """Judged on the paper's own winner, since the best of our nine is picked to be high."""
+    published = study.published.query("table == 'Table 1' and metric == 'accuracy'").set_index("item")["published"]
+    winner = published.idxmax()
+    if winner not in study.settings.tried:
+        return
 
-
-def _figure_5(study: StudyResults[Superposition]) -> None:
-    with_control = COMPARED | {"boxes' geometry only (control)": "control_geometry"}
-    figure, axes = charts.panels(1, 2, 4, 3.6)
-    charts.roc(axes[0], {item: study.as_published(method) for item, method in COMPARED.items()}, AS_PUBLISHED)
-    charts.roc(axes[1], {item: study.leak_free(method) for item, method in with_control.items()}, LEAK_FREE)
-    study.page.figure("figure_5_roc", figure, "Figure 5: ROC curves.", [study.settings.in_words])
+    ours = {item: study.closest(item)["accuracy"].value for item in study.settings.items}
+    original, masked, mixed = ours["original"], ours["mask image"], ours[winner]
+    outcome = "holds" if original < masked < mixed else "does not hold"
+    study.remarks.append(
+        f"The paper's order of inputs {outcome} in mean accuracy: original {original:.2f}, mask image {masked:.2f}, "
+        f"{winner} {mixed:.2f}."
+    )
+    if len(study.settings.tried) > 1:
+        place = 1 + sum(ours[mix] > mixed for mix in study.settings.tried)
+        outcome = "is ours too" if place == 1 else f"takes place {place} among our {len(study.settings.tried)} mixes"
+        study.remarks.append(f"Its winner, {winner}, {outcome}.")
 
 
 def _figure_2(study: StudyResults[Superposition]) -> None:
-    typical = study.samples.sort_values("outline").iloc[len(study.samples) // 3]
-    square, masked, *mixes = study.gallery_row(typical["image"], "", list(INPUTS))
-    figure = charts.gallery([[*mixes[:3], square], [*mixes[3:6], masked], mixes[6:]])
-    study.page.figure("figure_2", figure, "Figure 2: the nine mixes, the original square and the mask image.")
+    image = study.samples.sort_values("outline")["image"].iloc[len(study.samples) // 3]
+    mixes = [(mix, study.data.picture(mix, image)) for mix in MIXES]
+    original = ("original", study.data.picture("square", image))
+    masked = ("mask image", study.data.picture("mask_image", image))
+    caption = (
+        "Figure 2: the nine mixes, the original and the mask image. A name gives the three channels: M is the mask "
+        "image's and O the original's red, green or blue."
+    )
+    study.page.figure("figure_2", charts.gallery([[*mixes[:3], original], [*mixes[3:6], masked], mixes[6:]]), caption)
+
+
+def _figure_4(study: StudyResults[Superposition], protocol: str, title: str, compared: list[Estimates]) -> float:
+    test = rank_inputs(compared)
+    about = f"{title}. As in the paper, the blocks are {', '.join(BLOCKS)}, which are not independent."
+    rank_test(
+        study.page, protocol, COMPARED, test, about, [f"{title.lower()}, {study.settings.in_words}"] * len(COMPARED)
+    )
+    return test.p
+
+
+def _figure_5(study: StudyResults[Superposition]) -> None:
+    methods = {item: study.settings.items[item] for item in COMPARED}
+    with_control = methods | {"boxes' geometry only (control)": "control_geometry"}
+    figure, axes = charts.panels(1, 2, 4, 3.6)
+    charts.roc(axes[0], {item: study.as_published(method) for item, method in methods.items()}, AS_PUBLISHED_TITLE)
+    charts.roc(axes[1], {item: study.leak_free(method) for item, method in with_control.items()}, UNSEEN_TITLE)
+    study.page.figure("figure_5_roc", figure, "Figure 5: ROC curves.", [study.settings.in_words])
+
+
+def _auc_and_balanced_accuracy(study: StudyResults[Superposition]) -> None:
+    published = study.published.query("metric == 'auc'").set_index("item")["published"]
+    rows = []
+    for item in COMPARED:
+        ours = study.closest(item)
+        rows.append(
+            (item, published[item], ours["balanced_accuracy"].value, ours["auc"].value, study.settings.in_words)
+        )
+    frame = pd.DataFrame(rows, columns=["item", "published AUC", "our balanced accuracy", "our AUC", "note"])
+    caption = "The paper's AUCs equal the balanced accuracies that follow from its Table 2, so both of ours stand here."
+    study.page.table("auc_and_balanced_accuracy", frame, caption)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from cervibench.models.declare import best_of, classifier, shortened
-from cervibench.settings import Amount, Count, Section, Settings, Several, Side
+from cervibench.settings import Amount, Count, Settings, Several, Side, StudySection
 from cervibench.specs import LEAK_FREE, Estimator, Features, Method, Modality, Picture, Stage, Task, Trial, call
-from cervibench.studies.declaration import Study
+from cervibench.studies.declaration import KeyFigure, Study
 
 HERE = __package__
 BACKBONE = "resnet50"
@@ -22,11 +24,14 @@ INPUTS = {
     **{mix: f"superposition_{mix.replace('+', '_').lower()}" for mix in MIXES},
 }
 BEST = "superposition_best"
+Mix = Annotated[str, Field(pattern=r"^M[RGB]\+(OG\+OB|OG\+OR|OB\+OR)$")]
 
 
-class Superposition(Section):
+class Superposition(StudySection):
     mode: Literal["frozen", "finetune"]
     side: Side
+    mixes: Annotated[tuple[Mix, ...], Field(min_length=1)] | None
+    averaging: Literal["folds", "pooled"]
     C: Amount
     epochs: Count
     batch_size: Several
@@ -34,14 +39,27 @@ class Superposition(Section):
     bfloat16: bool
 
     @property
+    def tried(self) -> tuple[str, ...]:
+        return tuple(mix for mix in MIXES if self.mixes is None or mix in self.mixes)
+
+    @property
+    def items(self) -> dict[str, str]:
+        """Each item of the paper's tables that runs, and its method. Of one mix there is no best to pick."""
+        best = BEST if len(self.tried) > 1 else INPUTS[self.tried[0]]
+        compared = {"original": INPUTS["square"], "mask image": INPUTS["mask_image"], "best of the nine": best}
+        return compared | {mix: INPUTS[mix] for mix in self.tried}
+
+    @property
     def in_words(self) -> str:
         """For every table."""
         if self.mode == "frozen":
-            words = ["frozen ResNet-50 with a trained head"]
+            words = ["frozen ResNet-50 with a trained head, a substitute for fine-tuning"]
         else:
             words = ["fine-tuned ResNet-50", shortened(self.epochs, PUBLISHED_EPOCHS)]
         if self.side != PUBLISHED_SIDE:
             words.append(f"{self.side} pixels a side")
+        if self.tried != MIXES:
+            words.append(f"{len(self.tried)} of the nine mixes")
         return ", ".join(filter(None, words))
 
 
@@ -75,11 +93,13 @@ def stages(own: Superposition, settings: Settings, modality: Modality) -> Iterat
 def methods(own: Superposition, settings: Settings, task: Task | None) -> Iterator[Method]:
     frozen = own.mode == "frozen"
     estimator = classifier("logistic", C=own.C) if frozen else _fine_tuned(own, settings)
-    for step, name in INPUTS.items():
-        yield _method(own, task, name, estimator, (step,))
+    for step in ("square", "mask_image", *own.tried):
+        yield _method(own, task, INPUTS[step], estimator, (step,))
 
-    best = best_of([estimator], blocks=len(MIXES), folds=settings.evaluation.inner_folds, tried=None if frozen else 1)
-    yield _method(own, task, BEST, best, MIXES)
+    if len(own.tried) > 1:
+        folds = settings.evaluation.inner_folds
+        best = best_of([estimator], blocks=len(own.tried), folds=folds, tried=None if frozen else 1)
+        yield _method(own, task, BEST, best, own.tried)
 
 
 def _fine_tuned(own: Superposition, settings: Settings) -> Estimator:
@@ -100,7 +120,7 @@ def _method(own: Superposition, task: Task | None, name: str, estimator: Estimat
         name=name,
         family="superposition",
         estimator=estimator,
-        headline=name == BEST,
+        headline=name == own.items["best of the nine"],
         needs_annotation=boxed,
         needs_boxes=boxed,
         note=own.in_words,
@@ -118,6 +138,11 @@ def _method(own: Superposition, task: Task | None, name: str, estimator: Estimat
     )
 
 
+def in_brief(own: Superposition) -> str:
+    network = "frozen substitute" if own.mode == "frozen" else "fine-tuned"
+    return f"{network}, {'mean of the folds' if own.averaging == 'folds' else 'folds pooled'}"
+
+
 STUDY = Study(
     name="superposition",
     settings=Superposition,
@@ -128,5 +153,12 @@ STUDY = Study(
     stages=stages,
     feature_set="resnet50",
     methods=methods,
-    reuses_fits=True,
+    in_brief=in_brief,
+    key_figures=(
+        KeyFigure("best of the nine", "accuracy"),
+        KeyFigure("MR+OB+OR", "accuracy"),
+        KeyFigure("mask image", "accuracy"),
+        KeyFigure("original", "accuracy"),
+    ),
+    on_shared_folds=True,
 )
