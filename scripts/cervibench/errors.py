@@ -14,7 +14,7 @@ class DamagedFileError(InputError):
         super().__init__(f"{path} is missing or damaged ({cause}). Delete it and run again.")
 
 
-def refuse(problems: list[str]) -> None:
+def refuse(problems: list[str], where: str = "", advice: str = "") -> None:
     """Raise one error that lists them all, if there are any."""
     if problems:
-        raise InputError("\n  ".join([f"{len(problems)} problem(s):", *problems]))
+        raise InputError("\n  ".join([f"{len(problems)} problem(s){where}:", *problems]) + advice)

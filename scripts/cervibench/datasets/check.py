@@ -16,7 +16,7 @@ from cervibench.datasets.source import Source
 from cervibench.datasets.summary import ShardContent, Summary, TemplateImage, shard_count, shard_of
 from cervibench.datasets.tasks import define_tasks, finest_labels
 from cervibench.digest import digest
-from cervibench.errors import InputError
+from cervibench.errors import InputError, refuse
 from cervibench.paths import DatasetFolder
 from cervibench.specs import ORIGINAL, Template, task_column
 from cervibench.store import read_picture
@@ -51,10 +51,8 @@ def check(
     listing = source.listing()
     readable, unreadable = _ingest_all(listing.entries, folder, claims, longest_side, threads)
     problems = listing.problems + ([] if exclude_unreadable and readable else unreadable)
-    if problems:
-        heading = f"{len(problems)} problem(s) in the data set {folder.name}:"
-        hint = "\nWith `exclude_unreadable: true`, images that cannot be read are left out." if unreadable else ""
-        raise InputError("\n  ".join([heading, *problems]) + hint)
+    advice = "\nWith `exclude_unreadable: true`, images that cannot be read are left out." if unreadable else ""
+    refuse(problems, f" in the data set {folder.name}", advice)
 
     table = pd.DataFrame(_row(listing, entry, found) for entry, found in readable)
     images = table["image"].tolist()
