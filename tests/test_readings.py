@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from cervibench.studies.declaration import CLOSEST, KeyFigure
 from cervibench.studies.published_run import MEASURED_COLUMNS
 from cervibench.studies.readings import UNSEEN, beside_published, verdict
-from project import Project, jobs_run
+from project import HOME, Project, jobs_run
 
 PUBLISHED = pd.DataFrame({"item": ["it"], "metric": ["accuracy"], "published": [0.9]})
 
@@ -58,10 +59,9 @@ def test_a_users_reading_shares_stages_and_equals_a_run_with_its_settings(tmp_pa
     project = Project(tmp_path, glcm={"draws": 4, "class_ratio": [3, 1], "readings": None})
     project.run("results/readings.csv")
     changes = {"otsu_classes": 2, "class_ratio": [1, 1]}
-    project.settings["glcm"]["readings"] = {
-        "mine": {"settings": changes},
-        "same_stages": {"settings": changes | {"C": 9}},
-    }
+    shipped = yaml.safe_load((HOME / "config/config.yaml").read_text())["glcm"]["readings"]
+    own = {"mine": {"settings": changes}, "same_stages": {"settings": changes | {"C": 9}}}
+    project.settings["glcm"]["readings"] = dict.fromkeys(shipped) | own
     ran = jobs_run(project.run("results/readings.csv"))
     assert {job for job in ran if job.startswith(("stages", "fit", "as_published"))} == {
         "stages/mine/nucleus-mine/0",

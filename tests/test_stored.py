@@ -52,6 +52,7 @@ def test_a_results_folder_of_the_first_release_can_be_run_on(tmp_path):
     shutil.rmtree(tmp_path / "data")
     shutil.unpack_archive(STORED.with_name("results-0.1.0.tar.xz"), tmp_path)
     project.settings = yaml.safe_load((tmp_path / "c.yaml").read_text())
+    project.settings["glcm"]["readings"] = None
     before = {name: project.table(name) for name in ("benchmark.csv", "reproduction.csv")}
     notes = project.data / "comparison/notes.txt"
     notes.write_text("mine")

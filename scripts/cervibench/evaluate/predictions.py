@@ -86,7 +86,8 @@ def export_results(data: Dataset, results: Results, claims: Claims) -> None:
     files = {key: data.folder.file(data.folder.paths.predictions, **key._asdict()) for key in results}
     claims.add(files.values())
     for key, path in files.items():
-        write_csv(path, _as_frame(data, data.summary.task(key.task), results[key]))
+        # Rounding would tie scores near 1, and the file would no longer give the benchmark's AUC.
+        write_csv(path, _as_frame(data, data.summary.task(key.task), results[key]), exact=True)
 
 
 def _as_frame(data: Dataset, task: Task, predictions: Predictions) -> pd.DataFrame:
