@@ -12,5 +12,5 @@ def test_slurm_gives_the_local_tables(tmp_path):
         tmp_path, "demo", "--config", "results_dir=cluster", "--profile", "profiles/slurm", "--cores", "2"
     )
     assert "SLURM jobid" in output
-    for name in ("benchmark.csv", "reproduction.csv", "audit.csv"):
+    for name in ("benchmark.csv", "reproduction.csv", "readings.csv", "audit.csv"):
         assert (tmp_path / "cluster" / name).read_bytes() == (tmp_path / "local" / name).read_bytes()

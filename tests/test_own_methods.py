@@ -138,9 +138,14 @@ def test_the_iarc_bank_is_two_papers_own_data(tmp_path):
     short = {"epochs": 20, "learning_rate": 0.01}
     spectra = {"as_published": short, "ablation": short, "draws": 2, "readings": None}
     settings = {"datasets": {"mine": {"iarc": "bank"}}, "spectra": spectra}
-    project = Project(tmp_path, studies=["spectra", "ridgelet"], **settings)
+    project = Project(tmp_path, studies=["spectra", "ridgelet", "anfis"], **settings)  # anfis, as data without masks
     project.run()
-    verdicts = project.table("reproduction.csv").set_index(["table", "item", "metric"]).sort_index()["verdict"]
+    verdicts = (
+        project.table("reproduction.csv")
+        .query("study != 'anfis'")
+        .set_index(["table", "item", "metric"])
+        .sort_index()["verdict"]
+    )
     assert verdicts["Table 7", "LBP, statistical", "accuracy"].startswith("reached when scored on its training")
     assert "on unseen patients" in verdicts["Table 4", "per image", "accuracy"]
     assert verdicts["Table 4", "per pixel", "accuracy"] == "not measured" and "stand-in data" not in set(verdicts)

@@ -86,7 +86,7 @@ def export_results(data: Dataset, results: Results, claims: Claims) -> None:
     files = {key: data.folder.file(data.folder.paths.predictions, **key._asdict()) for key in results}
     claims.add(files.values())
     for key, path in files.items():
-        # Rounding would tie scores near 1, and the file would no longer give the benchmark's AUC.
+        # Rounding would tie close scores, and the file would no longer give the benchmark's AUC.
         write_csv(path, _as_frame(data, data.summary.task(key.task), results[key]), exact=True)
 
 

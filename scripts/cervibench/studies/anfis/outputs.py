@@ -18,7 +18,8 @@ from cervibench.studies.results import Finding, StudyResults, in_words
 
 def write(study: StudyResults[Anfis]) -> dict[str, Finding]:
     findings = {"per image": study.per_image("anfis"), "per pixel": study.per_pixel("anfis", "anfis_threshold")}
-    values = sizes.of_each_image(study.data, study.methods["anfis"], study.methods["anfis_threshold"])
+    masks = (study.data.picture("dark_lesion", image) for image in study.data.samples["image"])
+    values = sizes.of_each_image(study.data, study.methods["anfis"], masks)
     unseen = study.leak_free("anfis")
     for label, item in enumerate(CLASSES):
         run = unseen.where(unseen.truth == label)

@@ -20,7 +20,8 @@ def run(setup: Setup[Anfis]) -> PublishedRun:
     if lesions := setup.outlined("anfis_threshold"):
         measured["per pixel"] = Measured(pixel_metrics(found, lesions, each_draw), NOT_COMPARABLE)
 
-    values = sizes.of_each_image(setup.data, setup.methods["anfis"], setup.methods["anfis_threshold"])
+    masks = setup.data.inputs.of(setup.methods["anfis_threshold"], setup.data.samples["image"])[:, 0]
+    values = sizes.of_each_image(setup.data, setup.methods["anfis"], masks)
     for label, item in enumerate(CLASSES):
         of_class = found.where(found.truth == label)
         means = {name: each_draw(of_class).mean(column.to_numpy()[of_class.rows]) for name, column in values.items()}
