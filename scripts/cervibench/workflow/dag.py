@@ -41,6 +41,16 @@ class RecordedDAG(DAG):
         self._force_outdated_jobs()
         await super().update_needrun(create_inventory)
 
+    def update_groups(self) -> None:
+        """Snakemake would put a running or replaced job into a new group after each checkpoint, and run it twice."""
+        running = {job: group for group in self._running if group.is_group() for job in group}
+        hidden = self._needrun & running.keys()
+        self.group_job_factory.cache.clear()
+        self._needrun -= hidden
+        super().update_groups()
+        self._needrun |= hidden
+        self._group |= running
+
     def register_running(self, jobs: Any) -> None:
         super().register_running(jobs)
         if self.executes:
