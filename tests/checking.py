@@ -24,7 +24,7 @@ def check(results, source, exclude_unreadable=False, folds=2, longest_side=640):
     folder = DatasetFolder(Paths(results), "mine")
     options = {"longest_side": longest_side, "folds": folds, "exclude_unreadable": exclude_unreadable}
     claims = Claims(results, results / "claims.json")
-    samples = checking.check(source, folder, claims, templates={}, threads=2, **options)
+    samples = checking.check(source, folder, claims, templates=(), threads=2, **options)
     write_frame(folder.file(folder.paths.samples), samples.table)
     write_json(folder.file(folder.paths.summary), samples.summary)
     return opened(results, "mine")

@@ -1,6 +1,6 @@
 """The check that runs first: from a source to the samples table and its summary."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -43,7 +43,7 @@ def check(
     *,
     longest_side: int,
     folds: int,
-    templates: Mapping[str, Template],
+    templates: Iterable[Template],
     exclude_unreadable: bool,
     threads: int,
 ) -> Samples:
@@ -83,7 +83,7 @@ def check(
         remarks=tuple(listing.remarks),
         excluded=tuple(unreadable),
         copies=tuple((images[i], images[j]) for i, j in copies),
-        templates=tuple(_template(stage, wanted, table) for stage, wanted in templates.items()),
+        templates=tuple(_template(wanted, table) for wanted in templates),
         shards=tuple(_content(table[table["shard"] == shard]) for shard in range(shards)),
         digest=digest(whole, table["label"].tolist(), table["group"].tolist()),
     )
@@ -129,12 +129,12 @@ def _marks(listing: Listing, table: pd.DataFrame, entries: list[Entry]) -> list[
     return marks
 
 
-def _template(stage: str, wanted: Template, table: pd.DataFrame) -> TemplateImage:
+def _template(wanted: Template, table: pd.DataFrame) -> TemplateImage:
     pixels = dict(zip(table["image"], table["pixels"]))
     image = wanted.image if wanted.image and wanted.image in pixels else min(pixels, key=digest)
     if wanted.image not in (None, image):
-        print(f"{wanted.image} is not an image of this data set; the stage {stage} compares with {image}")
-    return TemplateImage(stage, image, pixels[image])
+        print(f"{wanted.image} is not an image of this data set; {image} takes its place")
+    return TemplateImage(wanted, image, pixels[image])
 
 
 def _content(table: pd.DataFrame) -> ShardContent:

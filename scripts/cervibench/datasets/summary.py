@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from cervibench.digest import digest
-from cervibench.specs import Modality, Protocol, Stage, Task
+from cervibench.specs import Modality, Protocol, Stage, Task, Template
 
 
 class Box(NamedTuple):
@@ -43,7 +43,7 @@ class ShardContent:
 
 @dataclass(frozen=True)
 class TemplateImage:
-    stage: str
+    wanted: Template
     image: str
     pixels: str
 
@@ -78,13 +78,13 @@ class Summary:
     def task(self, name: str) -> Task:
         return next(task for task in self.tasks if task.name == name)
 
-    def template(self, stage: str) -> TemplateImage | None:
-        return next((template for template in self.templates if template.stage == stage), None)
+    def template(self, wanted: Template) -> TemplateImage:
+        return next(template for template in self.templates if template.wanted == wanted)
 
     def shard(self, number: int, stage: Stage) -> Shard:
         content = self.shards[number]
         annotation = None if stage.annotation == "unused" else content.annotation
-        return Shard(number, content.pixels, annotation, self.template(stage.name))
+        return Shard(number, content.pixels, annotation, self.template(stage.template) if stage.template else None)
 
     def protocol(self, name: str) -> Protocol:
         return next(protocol for protocol in self.protocols if protocol.name == name)

@@ -37,6 +37,6 @@ def train(
         seed=fitter.seed,
         trained_on=Origin(dataset=data.name, modality=summary.modality, digest=summary.digest, marks=summary.marks),
     )
-    used = [template for template in summary.templates if template.stage in [stage.name for stage in stages]]
-    templates = {template.stage: data.folder.picture(ORIGINAL, template.image).read_bytes() for template in used}
+    images = {stage.name: summary.template(stage.template).image for stage in stages if stage.template}
+    templates = {stage: data.folder.picture(ORIGINAL, image).read_bytes() for stage, image in images.items()}
     return with_probes(SavedModel(about=about, estimator=estimator, templates=templates))

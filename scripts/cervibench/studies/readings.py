@@ -80,7 +80,7 @@ def verdict(rows: pd.DataFrame, own_data: bool) -> str:
     else:
         telling = reaching[list(map(_beats_chance, reaching.itertuples()))]
         sentence = f"reached{where}"
-        if telling["on_training_images"].all():
+        if telling["on_training_images"].all() and telling["metric"].isin(RATES).all():
             sentence += " when scored on its training images"
         if CLOSEST not in set(telling["reading"]):
             sentence += ", though not by the reading closest to the text"

@@ -40,8 +40,9 @@ class Declared:
     def longest_side(self, wildcards: Any) -> int:
         return self.settings.longest_side.of(self.source(wildcards).modality)
 
-    def templates(self, wildcards: Any) -> dict[str, Template]:
-        return {name: stage.template for name, stage in self.run.stages[wildcards.dataset].items() if stage.template}
+    def templates(self, wildcards: Any) -> tuple[Template, ...]:
+        stages = self.run.stages[wildcards.dataset].values()
+        return tuple(dict.fromkeys(stage.template for stage in stages if stage.template))
 
     @stops_the_run
     def weights(self, wildcards: Any) -> Weights:

@@ -11,6 +11,7 @@ from cervibench.features.local_maps import grey_level_maps, trinary_maps
 from cervibench.figures import charts
 from cervibench.images import to_gray
 from cervibench.segment.morphology import dark_lesion
+from cervibench.specs import Template
 from cervibench.studies.anfis import sizes
 from cervibench.studies.anfis.study import CLASSES, Anfis
 from cervibench.studies.results import Finding, StudyResults, in_words
@@ -47,8 +48,7 @@ def _registration(study: StudyResults[Anfis], motions: pd.DataFrame) -> None:
 
 
 def _figure_3(study: StudyResults[Anfis], motions: pd.DataFrame) -> None:
-    reference = study.data.summary.template("registered")
-    assert reference
+    reference = study.data.summary.template(Template(study.settings.reference))
     ordered = motions.drop(reference.image).sort_values("distance", kind="stable")
     rows = []
     for position in (len(ordered) // 2, len(ordered) * 9 // 10):
