@@ -66,7 +66,7 @@ glcm:
       about: even; nucleus from two Otsu classes
       settings: { class_ratio: [30, 30], otsu_classes: 2, draws: 100 }
     even_resized:
-      about: even; segmented picture resized to 50×50
+      about: even; segmented picture resized to the region
       settings: { class_ratio: [30, 30], region_from: resized, draws: 100 }
 
 spectra:
@@ -117,7 +117,7 @@ ridgelet:
   draws: 10 # of the two folds
   readings:
     window_15:
-      about: AHE in a 15×15 window
+      about: AHE in a window of 15 pixels
       settings: { window: 15 }
     global:
       about: global equalisation

@@ -82,7 +82,8 @@ class Report:
             top="",
             datasets=self.datasets,
             headlines=reproduction[reproduction["headline"]].to_dict("records"),
-            audits={study.name: _count(problems[problems["study"] == study.name]) for study in self.studies},
+            audits=problems["study"].value_counts().to_dict(),
+            assumed=problems["study"][problems["assumption"] != ""].value_counts().to_dict(),
             tables=[source.name for source in sources],
         )
         write_bytes(path, page.encode())
@@ -107,8 +108,3 @@ class Report:
 
     def _file(self, page: str, suffix: str) -> Path:
         return Path(self.paths.report_file.format(page=page, format=suffix))
-
-
-def _count(problems: pd.DataFrame) -> str:
-    assumed = (problems["assumption"] != "").sum()
-    return f"{len(problems) or 'none'}" + (f", {assumed} on an assumption of ours" if assumed else "")
