@@ -83,9 +83,7 @@ def test_the_benchmark_follows_from_the_predictions(results):
     )
     values = table.set_index(["method", "metric"])["value"]
     for method in ("glcm_svm_all", "anfis", "logistic_on_resnet50", "control_colour"):
-        rows = pd.read_csv(
-            results / f"datasets/cell_phantoms/predictions/binary/leak_free/{method}.csv", float_precision="round_trip"
-        )
+        rows = pd.read_csv(results / f"datasets/cell_phantoms/predictions/binary/leak_free/{method}.csv")
         patients = rows.groupby("group").agg({"truth": "first", "score_positive": "mean"})
         assert values[method, "balanced_accuracy"] == pytest.approx(
             balanced_accuracy_score(rows["truth"], rows["predicted"])
