@@ -24,9 +24,9 @@ evaluation:
   resamples: 1000 # of the bootstrap
 
 classifiers: # crossed with every feature set, on standardised features
-  logistic: { C: 0.1 }
-  svm: { C: 1.0, gamma: scale }
-  knn: { n_neighbors: 7 }
+  logistic: { C: 0.1, class_weight: null } # or balanced, or a weight by class such as { high: 3 }
+  svm: { C: 1.0, gamma: scale, class_weight: null }
+  knn: { n_neighbors: 7, class_weight: null }
 
 backbones: # NAME or NAME@COMMIT on the Hugging Face hub, or a folder; a further entry gives a feature set of its name
   resnet50: microsoft/resnet-50@34c2154c194f829b11125337b98c8f5f9965ff19

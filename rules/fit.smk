@@ -74,6 +74,7 @@ rule fit:
         folder=declared.folder,
         methods=declared.family_methods,
         imported=declared.state_of_imported,
+        inner_folds=settings.evaluation.inner_folds,
         seed=settings.seed,
     script:
         "../scripts/fit_family.py"
@@ -104,6 +105,7 @@ rule model:
         method=declared.model_method,
         stages=declared.model_stages,
         longest_side=declared.longest_side,
+        inner_folds=settings.evaluation.inner_folds,
         seed=settings.seed,
     script:
         "../scripts/save_model.py"

@@ -24,6 +24,7 @@ with job(snakemake) as claims:
         seed=params.seed,
         weights=read_weights(inputs.weights),
         memo=Memo(),
+        inner_folds=params.inner_folds,
     ) as fitter:
         results = run_methods(data, params.methods, read_arrays(inputs.folds), fitter)
         export_results(data, results, claims)

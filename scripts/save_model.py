@@ -22,6 +22,7 @@ with job(snakemake) as claims:
         job=f"{task.name}/{params.method.name}",
         seed=params.seed,
         weights=read_weights(inputs.start_weights),
+        inner_folds=params.inner_folds,
     ) as fitter:
         weights = read_weights(inputs.stage_weights)
         saved = train(

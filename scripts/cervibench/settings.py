@@ -89,16 +89,20 @@ class Evaluation(Section):
     resamples: Annotated[int, Field(ge=100)]
 
 
-class Logistic(Section):
+class Weighted(Section):
+    class_weight: Literal["balanced"] | dict[str, Amount] | None
+
+
+class Logistic(Weighted):
     C: Amount
 
 
-class SVM(Section):
+class SVM(Weighted):
     C: Amount
     gamma: Amount | Literal["scale"]
 
 
-class KNN(Section):
+class KNN(Weighted):
     n_neighbors: Count
 
 

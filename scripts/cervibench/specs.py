@@ -1,7 +1,7 @@
 """The frozen values that say what is to be computed. Rules pass them to scripts, and saved models store them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 Modality = Literal["colposcopy", "cytology"]
@@ -50,6 +50,7 @@ class Stage:
     needs: tuple[str, ...] = ()  # the stages whose pictures it reads
     pictures: tuple[str, ...] = ()
     annotation: Literal["unused", "optional", "boxes"] = "unused"  # "boxes": it skips images without any
+    unaided: tuple[str, ...] = ()  # the values that do not depend on the annotation, where others do
     backbone: str | None = None
     template: Template | None = None
     outlines: Literal["nothing", "every image", "positive images"] = "nothing"  # if its first picture is a mask
@@ -104,6 +105,12 @@ class Estimator:
     candidates: tuple["Estimator", ...] = ()  # built first, and passed on under this name
 
     @property
+    def class_weights(self) -> Mapping[str, float]:
+        """Its setting `class_weight`, where that names the classes."""
+        weights = self.constructor.keywords.get("class_weight")
+        return weights if isinstance(weights, Mapping) else {}
+
+    @property
     def classes(self) -> list[str]:
         return [self.constructor.name, *(name for candidate in self.candidates for name in candidate.classes)]
 
@@ -153,7 +160,7 @@ class Method:
     study: str | None = None
     segments: bool = False
     headline: bool = False  # takes part in the Friedman test
-    needs_annotation: bool = False  # an expert's, at test time
+    needs_annotation: bool = False  # an expert's, at test time; `with_marks` derives this and the next
     needs_boxes: bool = False  # on every image of the task
     note: str = ""  # named wherever its figures appear
     trials: tuple[Trial, ...] | None = None  # where it runs; None is every task that has what it needs
@@ -170,6 +177,14 @@ class Method:
 
     def protocols(self, task: str) -> list[str]:
         return [trial.protocol for trial in self.trials or () if trial.task == task]
+
+
+def with_marks(method: Method, stages: Mapping[str, Stage]) -> Method:
+    """Marked for what its input takes from an expert's annotation, through any of the stages behind it."""
+    unaided = [part for part in method.features if part.values and {*part.values} <= {*stages[part.stage].unaided}]
+    aided = replace(method, features=tuple(part for part in method.features if part not in unaided))
+    uses = {stage.annotation for stage in with_needs(stages, aided.stages)} - {"unused"}
+    return replace(method, needs_annotation=method.needs_annotation or bool(uses), needs_boxes="boxes" in uses)
 
 
 @dataclass(frozen=True)

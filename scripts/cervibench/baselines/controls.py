@@ -6,7 +6,12 @@ from cervibench.models.declare import classifier
 from cervibench.specs import ORIGINAL, Estimator, Features, Method, Picture, Stage, call
 
 FAMILY = "controls"
-STAGE = Stage(name="controls", function=call("cervibench.baselines.control_features:describe"), annotation="optional")
+STAGE = Stage(
+    name="controls",
+    function=call("cervibench.baselines.control_features:describe"),
+    annotation="optional",
+    unaided=("size", "colour"),
+)
 
 
 def methods(annotated: bool) -> Iterator[Method]:
@@ -38,5 +43,4 @@ def _control(name: str, estimator: Estimator, sees: str) -> Method:
         features=(Features(STAGE.name, (sees,)),),
         role="control",
         headline=True,
-        needs_annotation=sees == "geometry",
     )

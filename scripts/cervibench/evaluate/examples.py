@@ -14,23 +14,25 @@ class Examples:
     """Each array has a row per image."""
 
     classes: tuple[str, ...]
+    screening: bool
     rows: Array  # positions in the samples table
     X: Array
     truth: Array  # positions in `classes`
-    groups: Array
+    groups: Array  # those that the protocol keeps apart
     grades: Array  # the finest labels there are
     masks: Array  # the expert's, or None
 
 
-def examples_of(data: Dataset, task: Task, method: Method) -> Examples:
+def examples_of(data: Dataset, task: Task, method: Method, kept_apart: str = "group") -> Examples:
     samples = data.samples_of(task)
     images, rows = samples["image"].tolist(), samples.index.to_numpy()
     return Examples(
         classes=task.classes,
+        screening=task.screening,
         rows=rows,
         X=data.inputs.of(method, images),
         truth=samples["truth"].to_numpy(),
-        groups=numbered(data, "group")[rows],
+        groups=numbered(data, kept_apart)[rows],
         grades=numbered(data, data.summary.finest_labels or task.column)[rows],
         masks=data.inputs.expert_masks(images, samples["masked"]),
     )

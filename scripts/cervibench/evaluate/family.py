@@ -10,7 +10,7 @@ from cervibench.evaluate.fitting import Fitter
 from cervibench.evaluate.imported import read_imported
 from cervibench.evaluate.predictions import Predictions, ResultKey
 from cervibench.evaluate.protocols import Folds, cross_validation
-from cervibench.specs import Method, Task
+from cervibench.specs import Method, Protocol, Task
 
 
 def run_methods(data: Dataset, methods: Iterable[Method], folds: Folds, fitter: Fitter) -> dict[ResultKey, Predictions]:
@@ -19,22 +19,18 @@ def run_methods(data: Dataset, methods: Iterable[Method], folds: Folds, fitter: 
     for method in methods:
         start = time.perf_counter()
         for task in data.summary.tasks:
-            if method.protocols(task.name):
-                found = _run_on_task(data, task, method, folds, fitter)
-                results |= {ResultKey(task.name, protocol, method.name): found[protocol] for protocol in found}
+            for protocol in map(data.summary.protocol, method.protocols(task.name)):
+                results[ResultKey(task.name, protocol.name, method.name)] = _run(
+                    data, task, protocol, method, folds, fitter
+                )
         print(f"{method.name}: {time.perf_counter() - start:.1f} s")
     return results
 
 
-def _run_on_task(data: Dataset, task: Task, method: Method, folds: Folds, fitter: Fitter) -> dict[str, Predictions]:
-    rows = data.samples_of(task).index
-    own_folds = {protocol: folds[protocol][:, rows] for protocol in method.protocols(task.name)}
+def _run(data: Dataset, task: Task, protocol: Protocol, method: Method, folds: Folds, fitter: Fitter) -> Predictions:
+    assigned = folds[protocol.name][:, data.samples_of(task).index]
     if method.predictions:
-        path = Path(method.predictions)
-        return {protocol: read_imported(path, data, task, protocol, own_folds[protocol]) for protocol in own_folds}
+        return read_imported(Path(method.predictions), data, task, protocol.name, assigned)
 
-    examples = examples_of(data, task, method)
-    return {
-        protocol: fitter.predict(method, examples, examples, cross_validation(assigned, examples.groups)).in_order()
-        for protocol, assigned in own_folds.items()
-    }
+    examples = examples_of(data, task, method, protocol.kept_apart)
+    return fitter.predict(method, examples, examples, cross_validation(assigned, examples.groups)).in_order()

@@ -10,13 +10,17 @@ import sklearn
 from cervibench.arrays import Array
 from cervibench.errors import InputError
 from cervibench.evaluate.examples import Examples
+from cervibench.evaluate.operating_points import Thresholds, thresholds
 from cervibench.evaluate.predictions import Predictions, joined
 from cervibench.evaluate.protocols import Split
 from cervibench.models.build import build, class_scores, fit
 from cervibench.models.checkpoints import Checkpoints
 from cervibench.models.memo import Memo
+from cervibench.models.splits import inner_tests
 from cervibench.segment.regions import REGION, pixel_counts
 from cervibench.specs import Method
+
+MANY_ROWS = 10_000  # one inner fold of so many is enough to set a threshold
 
 
 @dataclass(frozen=True)
@@ -26,13 +30,14 @@ class Fitter:
     checkpoints: Checkpoints | None = None
     pretrained: Mapping[str, Any] = field(default_factory=dict)  # networks, by backbone
     observer: Callable[[Any], None] | None = None  # is shown each model of `predict` once it is fitted
+    inner_folds: int | None = None  # for the operating points; without, none are set
 
     def fit(self, method: Method, examples: Examples, rows: Array, groups: Array) -> Any:
         """Nothing of the other rows reaches the estimator: no feature, label, group or mask."""
         assert method.estimator
         targets = examples.masks if method.segments else examples.truth
         return fit(
-            build(method.estimator, self.seed, self.memo),
+            build(method.estimator, self.seed, self.memo, examples.classes),
             examples.X[rows],
             targets[rows],
             groups=groups,
@@ -50,15 +55,40 @@ class Fitter:
                 model = self.fit(method, training, split.train, split.groups)
                 if self.observer:
                     self.observer(model)
-                parts.append(_predictions(model, method, testing, split))
+                found = self.thresholds(model, method, training, split.train, split.groups)
+                parts.append(_predictions(model, method, testing, split, found))
 
         predictions = joined(parts)
         if not np.isfinite(predictions.scores).all():
             raise InputError(f"the method {method.name} gives scores that are not finite")
         return predictions
 
+    def thresholds(
+        self, model: Any, method: Method, examples: Examples, rows: Array, groups: Array
+    ) -> Thresholds | None:
+        """The operating points of a model that was fitted on `rows`, from those rows alone."""
+        if not (self.inner_folds and examples.screening):
+            return None
+        if hasattr(model, "held_out_scores"):
+            return thresholds(*model.held_out_scores())
 
-def _predictions(model: Any, method: Method, testing: Examples, split: Split) -> Predictions:
+        truth = examples.truth[rows]
+        costly = method.backbone or len(rows) > MANY_ROWS
+        scores, scored = np.zeros((len(rows), 2)), np.zeros(len(rows), bool)
+        for held_out in inner_tests(truth, groups, self.inner_folds, self.seed)[: 1 if costly else None]:
+            try:
+                inner = self.fit(method, examples, rows[~held_out], groups[~held_out])
+                scores[held_out] = class_scores(inner, examples.X[rows[held_out]], 2)
+            except ValueError as error:
+                if method.role != "own":
+                    raise
+                print(f"{method.name} has no operating points, since it fails on an inner fold: {error}")
+                return Thresholds()
+            scored |= held_out
+        return thresholds(truth[scored], scores[scored])
+
+
+def _predictions(model: Any, method: Method, testing: Examples, split: Split, found: Thresholds | None) -> Predictions:
     X = testing.X[split.test]
     if method.segments:
         pairs = zip(testing.masks[split.test], model.segment(X))
@@ -73,5 +103,5 @@ def _predictions(model: Any, method: Method, testing: Examples, split: Split) ->
         fold=np.full(len(X), split.fold, np.int32),
         truth=testing.truth[split.test],
         scores=scores,
-        flagged=model.flag(scores) if hasattr(model, "flag") and len(testing.classes) == 2 else None,
+        thresholds=np.tile(found, (len(X), 1)) if found else None,
     )

@@ -9,6 +9,7 @@ from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.grid import number, read_rows
 from cervibench.datasets.listing import plain
 from cervibench.errors import InputError
+from cervibench.evaluate.operating_points import thresholds
 from cervibench.evaluate.predictions import Predictions
 from cervibench.evaluate.protocols import exported_folds
 from cervibench.specs import Task
@@ -52,4 +53,14 @@ def read_imported(path: Path, data: Dataset, task: Task, protocol: str, folds: A
         fold=folds.ravel(),
         truth=np.tile(samples["truth"], len(folds)),
         scores=scores.reshape(folds.size, -1),
+        thresholds=_thresholds(samples["truth"].to_numpy(), scores, folds) if task.screening else None,
     )
+
+
+def _thresholds(truth: Array, scores: Array, folds: Array) -> Array:
+    """Each row's, from the scores that the file gives to the rows of its training fold."""
+    rows = []
+    for repeat, assigned in zip(scores, folds):
+        of_folds = [thresholds(truth[assigned != k], repeat[assigned != k]) for k in range(assigned.max() + 1)]
+        rows.append(np.array(of_folds)[assigned])
+    return np.concatenate(rows)

@@ -3,6 +3,7 @@
 Each metric is a vector: its value on the data, then on each resample. An undefined value is NaN.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -61,22 +62,25 @@ def bootstrap(groups: Array | pd.Series, resamples: int, seed: int) -> Weights:
     return Weights(unit, np.ascontiguousarray(counts.T))
 
 
-def classification(truth: Array, scores: Array, weights: Weights, screening: bool) -> Metrics:
-    """From scores [repeat, row, class]. Rates come from the counts of all repeats; AUC is the mean over repeats.
+def classification(truth: Array, scores: Array, folds: Array, weights: Weights, screening: bool) -> Metrics:
+    """From scores [repeat, row, class] and folds [repeat, row]. Rates come from the counts of all repeats.
 
     In a screening task the rates are those of the second class. Otherwise each is the mean over the classes, each
     against the rest, and the Brier score is summed over the classes.
     """
     classes = scores.shape[2]
-    actual = np.eye(classes)[truth]
-    called = np.eye(classes)[scores.argmax(axis=2)].mean(axis=0)
-    hits, calls, members = (weights.sums(values) for values in (actual * called, called, actual))
-    errors = ((scores - actual) ** 2).mean(axis=0)
+    errors = ((scores - np.eye(classes)[truth]) ** 2).mean(axis=0)
     return {
-        **rates(hits, calls, members, screening),
-        "auc": np.mean([auc(truth, repeat, weights) for repeat in scores], axis=0),
+        **rates_of_calls(truth, scores.argmax(axis=2), classes, weights, screening),
+        "auc": mean_of_defined([auc(truth, *repeat, weights) for repeat in zip(scores, folds)]),
         "brier": weights.mean(errors[:, 1] if screening else errors.sum(axis=1)),
     }
+
+
+def rates_of_calls(truth: Array, calls: Array, classes: int, weights: Weights, screening: bool) -> Metrics:
+    """From the classes that were called, as [repeat, row]."""
+    actual, called = np.eye(classes)[truth], np.eye(classes)[calls].mean(axis=0)
+    return rates(weights.sums(actual * called), weights.sums(called), weights.sums(actual), screening)
 
 
 def rates(hits: Array, calls: Array, members: Array, screening: bool) -> Metrics:
@@ -98,14 +102,27 @@ def rates(hits: Array, calls: Array, members: Array, screening: bool) -> Metrics
     return overall | {name: rate[:, 1] if screening else rate.mean(axis=1) for name, rate in per_class.items()}
 
 
-def auc(truth: Array, scores: Array, weights: Weights) -> Array:
-    """The area under the ROC curve, ties counting half; with more classes, the mean of each against the rest."""
+def auc(truth: Array, scores: Array, fold: Array, weights: Weights) -> Array:
+    """The share of pairs of a positive and a negative row of one fold that are ranked rightly, ties counting half.
+
+    Each fold has a model of its own, so scores of two folds are never compared. With more than two classes it is the
+    mean of each against the rest.
+    """
     areas = []
-    for positive in range(scores.shape[1]) if scores.shape[1] > 2 else [1]:
-        order = np.argsort(scores[:, positive])
+    for positive in scored_classes(scores.shape[1]):
+        order = np.lexsort((scores[:, positive], fold))
         score, unit = scores[order, positive].astype(np.float64), weights.unit[order].astype(np.int64)
-        areas.append(_ranked_auc(score, truth[order] == positive, unit, weights.counts))
+        areas.append(_ranked_auc(score, truth[order] == positive, fold[order].astype(np.int64), unit, weights.counts))
     return np.mean(areas, axis=0)
+
+
+def scored_classes(classes: int) -> range:
+    """Those that have an ROC curve. Of two classes, the first's would be the second's mirror image."""
+    return range(1 if classes == 2 else 0, classes)
+
+
+def mean_of_defined(vectors: Sequence[Array]) -> Array:
+    return _ratio(np.nansum(vectors, axis=0), np.isfinite(vectors).sum(axis=0))
 
 
 def segmentation(counts: Array, weights: Weights) -> Metrics:
@@ -120,22 +137,28 @@ def _ratio(top: Array, bottom: Array) -> Array:
     return np.divide(top, bottom, out=np.full(np.shape(top), np.nan), where=bottom > 0)
 
 
-@kernel((reads("float64", 1), reads("boolean", 1), reads("int64", 1), reads("uint8", 2)))
-def _ranked_auc(score: Array, positive: Array, unit: Array, counts: Array) -> Array:
-    """The rows come in ascending order of score; all the ways of counting advance together."""
+@kernel((reads("float64", 1), reads("boolean", 1), reads("int64", 1), reads("int64", 1), reads("uint8", 2)))
+def _ranked_auc(score: Array, positive: Array, fold: Array, unit: Array, counts: Array) -> Array:
+    """The rows come fold by fold, in ascending order of score; all the ways of counting advance together."""
     ways = counts.shape[1]
-    wins, positives, negatives = np.zeros(ways), np.zeros(ways), np.zeros(ways)
+    wins, pairs, positives, negatives = np.zeros(ways), np.zeros(ways), np.zeros(ways), np.zeros(ways)
     tied = np.zeros((2, ways))
     for row in range(score.size):
         side, count = tied[int(positive[row])], counts[unit[row]]
         for way in range(ways):
             side[way] += count[way]
-        if row + 1 == score.size or score[row + 1] != score[row]:
+
+        fold_ends = row + 1 == score.size or fold[row + 1] != fold[row]
+        if fold_ends or score[row + 1] != score[row]:
             for way in range(ways):
                 wins[way] += tied[1, way] * (negatives[way] + tied[0, way] / 2)
                 negatives[way] += tied[0, way]
                 positives[way] += tied[1, way]
             tied[:] = 0
+        if fold_ends:
+            for way in range(ways):
+                pairs[way] += positives[way] * negatives[way]
+                positives[way], negatives[way] = 0, 0
     for way in range(ways):
-        wins[way] /= positives[way] * negatives[way]
+        wins[way] /= pairs[way]
     return wins

@@ -13,6 +13,7 @@ from cervibench.arrays import Array
 from cervibench.claims import Claims
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.dice import dice
+from cervibench.evaluate.operating_points import Thresholds
 from cervibench.export import write_csv
 from cervibench.specs import Task
 from cervibench.store import read_arrays, write_arrays
@@ -30,7 +31,7 @@ class Predictions:
     fold: Array
     truth: Array  # positions in `classes`
     scores: Array  # one for each class, or a segmentation's PIXEL_COUNTS
-    flagged: Array | None = None  # the calls at a threshold for 95% sensitivity, if the method has one
+    thresholds: Array | None = None  # its training fold's `Thresholds`, in a screening task
 
     @property
     def predicted(self) -> Array:
@@ -49,6 +50,17 @@ class Predictions:
     @property
     def repeated_scores(self) -> Array:
         return self.by_repeat(self.scores)
+
+    @property
+    def repeated_folds(self) -> Array:
+        return self.by_repeat(self.fold)
+
+    def flags(self) -> dict[str, Array]:
+        """For each operating point: 1 where the score reaches its threshold, 0 where not, and NaN without one."""
+        if self.thresholds is None:
+            return {}
+        reached = np.where(np.isnan(self.thresholds), np.nan, self.scores[:, 1:] >= self.thresholds)
+        return dict(zip(Thresholds._fields, reached.T))
 
 
 class ResultKey(NamedTuple):
@@ -97,7 +109,10 @@ def _as_frame(data: Dataset, task: Task, predictions: Predictions) -> pd.DataFra
     if task.segments:
         return frame.join(pd.DataFrame(scores.astype(np.int64), columns=PIXEL_COUNTS)).assign(dice=dice(scores))
     frame = frame.assign(truth=classes[predictions.truth], predicted=classes[predictions.predicted])
-    return frame.join(pd.DataFrame(scores, columns=[f"score_{name}" for name in classes]))
+    frame = frame.join(pd.DataFrame(scores, columns=[f"score_{name}" for name in classes]))
+    return frame.assign(
+        **{f"flagged_{point}": pd.array(flags, "boolean") for point, flags in predictions.flags().items()}
+    )
 
 
 def _columns(predictions: Predictions) -> dict[str, Array]:

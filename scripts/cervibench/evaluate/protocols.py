@@ -12,7 +12,7 @@ from cervibench.claims import Claims
 from cervibench.datasets.dataset import Dataset
 from cervibench.errors import InputError
 from cervibench.export import write_csv
-from cervibench.models.splits import group_folds
+from cervibench.models.splits import ABSENT, group_folds
 from cervibench.specs import LEAK_FREE, Task
 
 DRAWS = 20
@@ -43,16 +43,36 @@ def draw_folds(data: Dataset, *, folds: int, repeats: int, comparison_repeats: i
     if all(task.segments for task in tasks):
         raise InputError("\n  ".join([f"the data set {data.name} has no classes to learn:", *data.summary.skipped]))
 
-    strata = data.samples.groupby([task.column for task in tasks], dropna=False).ngroup().to_numpy()
     assigned = {}
     for protocol in data.summary.protocols:
-        truths = [data.samples_of(task)["truth"] for task in tasks if protocol.name in task.protocols]
-        if truths:
+        of_protocol = [task for task in tasks if protocol.name in task.protocols]
+        if of_protocol:
+            truths = [data.samples_of(task)["truth"] for task in of_protocol]
+            labels = np.column_stack([truth.reindex(data.samples.index, fill_value=ABSENT) for truth in truths])
             groups = pd.factorize(data.samples[protocol.kept_apart], sort=True)[0]
             count = repeats if protocol.name == LEAK_FREE else comparison_repeats
-            draws = [_draw(strata, groups, truths, folds, [seed, repeat]) for repeat in range(count)]
-            assigned[protocol.name] = np.stack(draws)
+            assigned[protocol.name] = repeated_folds(labels, groups, folds=folds, repeats=count, seed=seed)
     return assigned
+
+
+def repeated_folds(labels: Array, groups: Array, *, folds: int, repeats: int, seed: int) -> Array:
+    """[repeat, row]. A repeat that splits the rows as an earlier one does is drawn again, unless the groups are so few
+    that no other split turns up."""
+    rng, drawn, seen = np.random.default_rng(seed), [], set()
+    for _ in range(repeats):
+        for _ in range(DRAWS):
+            fold = group_folds(labels, groups, folds, rng)
+            split = pd.factorize(fold)[0].tobytes()  # the same, however the folds are numbered
+            if split not in seen:
+                break
+        seen.add(split)
+        drawn.append(fold)
+
+    for task in labels.T:
+        for fold in drawn:
+            if any(len(np.unique(fold[task == label])) < 2 for label in np.unique(task[task != ABSENT])):
+                raise InputError("a class's groups cannot be spread over the folds; it needs more patients")
+    return np.stack(drawn)
 
 
 def export_folds(data: Dataset, folds: Folds, claims: Claims) -> None:
@@ -70,18 +90,3 @@ def export_folds(data: Dataset, folds: Folds, claims: Claims) -> None:
 
 def exported_folds(data: Dataset, task: Task, protocol: str) -> Path:
     return data.folder.file(data.folder.paths.exported_folds, task=task.name, protocol=protocol)
-
-
-def _draw(strata: Array, groups: Array, truths: list[pd.Series], folds: int, seed: list[int]) -> Array:
-    """The first draw in which every class of every task reaches every fold; failing that, the nearest."""
-    best, reach = np.empty(0), 0
-    for draw in np.random.default_rng(seed).integers(1 << 31, size=DRAWS).tolist():
-        fold = group_folds(strata, groups, folds, draw)
-        least = min(pd.Series(fold[truth.index]).groupby(truth.to_numpy()).nunique().min() for truth in truths)
-        if least > reach:
-            best, reach = fold, least
-        if reach == folds:
-            break
-    if reach < 2:
-        raise InputError("a class's groups cannot be spread over the folds; it needs more patients")
-    return best

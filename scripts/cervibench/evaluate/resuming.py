@@ -49,15 +49,17 @@ def resumable_fitter(
     seed: int,
     weights: Sequence[Weights],
     memo: Memo | None = None,
+    inner_folds: int | None = None,
 ) -> Iterator[Fitter]:
     """The checkpoints are deleted once the block has succeeded."""
     if not weights:
-        yield Fitter(seed, memo)
+        yield Fitter(seed, memo, inner_folds=inner_folds)
         return
 
     classes = [name for method in methods if method.estimator for name in method.estimator.classes]
     checkpoints = CheckpointFiles(folder, claims, digest(job, weights, code_version(*classes)))
-    yield Fitter(seed, memo, checkpoints, {each.backbone: load_pretrained(each) for each in weights})
+    pretrained = {each.backbone: load_pretrained(each) for each in weights}
+    yield Fitter(seed, memo, checkpoints, pretrained, inner_folds=inner_folds)
 
     for path in checkpoints.used:
         path.unlink(missing_ok=True)

@@ -17,6 +17,8 @@ from cervibench.evaluate.metrics import (
     bootstrap,
     classification,
     estimate,
+    mean_of_defined,
+    rates_of_calls,
     segmentation,
 )
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
@@ -25,6 +27,7 @@ from cervibench.specs import LEAK_FREE, RANDOM_SPLIT, Method, Task
 
 # Two comparisons that stand in the benchmark's column `protocol`.
 LEAKAGE_GAP, FROM_BEST = "leakage_gap", "from_best"
+KEPT_BITS = 44  # of the 53 of a mean; the rest hold its rounding errors
 COLUMNS = ["dataset", "task", "method", "protocol", "metric", "value", "ci_low", "ci_high", "needs_annotation", "note"]
 
 
@@ -48,43 +51,65 @@ class Scorer:
         self.patient = pd.factorize(self.samples["patient"])[0]
 
     def all_metrics(self, predictions: Predictions) -> Metrics:
-        scores = predictions.repeated_scores
-        metrics = self.per_image(scores)
-        metrics |= {f"patient_{name}": vector for name, vector in self.per_patient(scores).items()}
-        if predictions.flagged is not None and self.screening:
-            cautious = self.per_image(np.eye(2)[predictions.by_repeat(predictions.flagged).astype(int)])
-            metrics |= {f"{name}_at_95": cautious[name] for name in ("sensitivity", "specificity")}
-        return metrics
+        metrics = self.per_image(predictions)
+        metrics |= {f"patient_{name}": vector for name, vector in self.per_patient(predictions).items()}
+        return metrics | (self.at_thresholds(predictions) if self.screening else {})
 
-    def per_image(self, scores: Array) -> Metrics:
+    def per_image(self, predictions: Predictions) -> Metrics:
+        scores, folds = predictions.repeated_scores, predictions.repeated_folds
         if self.segments:
             return segmentation(scores, self.weights)
-        return classification(self.truth, scores, self.weights, self.screening)
+        return classification(self.truth, scores, folds, self.weights, self.screening)
 
-    def per_patient(self, scores: Array) -> Metrics:
+    def at_thresholds(self, predictions: Predictions) -> Metrics:
+        """Undefined for an operating point that some training fold could not set."""
+        metrics = {}
+        for point, flagged in predictions.flags().items():
+            calls = predictions.by_repeat(flagged == 1).astype(int)
+            found = rates_of_calls(self.truth, calls, 2, self.weights, screening=True)
+            for name in ("sensitivity", "specificity"):
+                metrics[f"{name}_{point}"] = np.where(np.isnan(flagged).any(), np.nan, found[name])
+        return metrics
+
+    def per_patient(self, predictions: Predictions) -> Metrics:
         """A patient's score is the mean over their images.
 
         They are positive if any image is, or, in a task without a positive class, have their images' commonest class.
         """
-        weights = self.weights.of(np.unique(self.patient, return_index=True)[1])
+        scores, folds = predictions.repeated_scores, predictions.repeated_folds
+        first_images = np.unique(self.patient, return_index=True)[1]
+        weights = self.weights.of(first_images)
         if self.segments:
-            return {"dice": weights.mean(self._pooled(dice(scores).mean(axis=0)[:, None])[:, 0])}
-        shares = self._pooled(np.eye(scores.shape[2])[self.truth])
+            return {"dice": weights.mean(means_by(self.patient, dice(scores).mean(axis=0)[:, None])[:, 0])}
+
+        shares = means_by(self.patient, np.eye(scores.shape[2])[self.truth])
         truth = (shares[:, 1] > 0).astype(int) if self.screening else shares.argmax(axis=1)
-        return classification(truth, np.stack([self._pooled(repeat) for repeat in scores]), weights, self.screening)
+        means = np.stack([means_by(self.patient, repeat) for repeat in scores])
+        metrics = classification(truth, means, folds[:, first_images], weights, self.screening)
+        if (folds != folds[:, first_images[self.patient]]).any():
+            metrics["auc"] = mean_of_defined([self._auc_of_split_patients(truth, *each) for each in zip(scores, folds)])
+        return metrics
+
+    def _auc_of_split_patients(self, truth: Array, scores: Array, fold: Array) -> Array:
+        """A patient counts in each fold that holds images of theirs, with the mean of those."""
+        _, first, part = np.unique(self.patient * (fold.max() + 1) + fold, return_index=True, return_inverse=True)
+        return auc(truth[self.patient[first]], means_by(part, scores), fold[first], self.weights.of(first))
 
     def per_fold(self, predictions: Predictions) -> Array:
         """The primary metric in each fold of each repeat."""
-        folds = predictions.by_repeat(predictions.fold)
         values = []
-        for repeat, fold in zip(predictions.repeated_scores, folds):
-            each = Weights(fold, np.eye(folds.max() + 1, dtype=np.uint8))
-            values.append(each.mean(dice(repeat)) if self.segments else auc(self.truth, repeat, each))
+        for scores, fold in zip(predictions.repeated_scores, predictions.repeated_folds):
+            each = Weights(fold, np.eye(fold.max() + 1, dtype=np.uint8))
+            values.append(each.mean(dice(scores)) if self.segments else auc(self.truth, scores, fold, each))
         return np.concatenate(values)
 
-    def _pooled(self, values: Array) -> Array:
-        sums = np.column_stack([np.bincount(self.patient, column) for column in values.T])
-        return sums / np.bincount(self.patient)[:, None]
+
+def means_by(unit: Array, values: Array) -> Array:
+    """The mean of each unit's rows. Means that are equal on paper are equal here, whatever the number of rows."""
+    first = values[np.unique(unit, return_index=True)[1]]
+    sums = np.column_stack([np.bincount(unit, column) for column in (values - first[unit]).T])
+    fraction, exponent = np.frexp(first + sums / np.bincount(unit)[:, None])
+    return np.ldexp(np.rint(np.ldexp(fraction, KEPT_BITS)), exponent - KEPT_BITS)
 
 
 def score_dataset(

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from sklearn.calibration import calibration_curve
-from sklearn.metrics import confusion_matrix, roc_curve
+from sklearn.metrics import confusion_matrix
 
 from cervibench.arrays import Array
+from cervibench.evaluate.curves import mean_roc
+from cervibench.evaluate.metrics import scored_classes
 from cervibench.evaluate.predictions import Predictions
 from cervibench.evaluate.statistics import Friedman
 from cervibench.images import resize
@@ -42,10 +44,10 @@ def panels(rows: int, columns: int, width: float, height: float) -> tuple[Figure
 
 
 def roc(axes: Any, runs: Mapping[str, Predictions], title: str) -> None:
-    """Curves pooled over repeats and, with more than two classes, over the classes."""
+    """Each curve's area is the AUC of the tables."""
     for name, run in runs.items():
-        false, true, _ = roc_curve(*_one_against_rest(run))
-        axes.plot(false, true, label=name)
+        if curve := mean_roc(run):
+            axes.plot(*curve, label=f"{name}, AUC {curve.area:.2f}")
     _unit_square(axes, title, "1 − specificity", "sensitivity")
     axes.legend(loc="lower right")
 
@@ -63,8 +65,8 @@ def calibration(axes: Any, runs: Mapping[str, Predictions], title: str) -> None:
 
 
 def _one_against_rest(run: Predictions) -> tuple[Array, Array]:
-    kept = slice(1 if len(run.classes) == 2 else 0, None)
-    return np.eye(len(run.classes), dtype=bool)[run.truth, kept].ravel(), run.scores[:, kept].ravel()
+    kept = scored_classes(len(run.classes))
+    return np.eye(len(run.classes), dtype=bool)[run.truth][:, kept].ravel(), run.scores[:, kept].ravel()
 
 
 def _unit_square(axes: Any, title: str, across: str, up: str) -> None:

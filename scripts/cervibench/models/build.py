@@ -1,5 +1,6 @@
 """From a method's declaration to a fitted estimator, and from that to scores."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from cervibench.models.memo import Memo, Remembers
 from cervibench.specs import Estimator
 
 
-def build(estimator: Estimator, seed: int, memo: Memo | None = None) -> Any:
-    """Any `random_state` left unset becomes `seed`."""
+def build(estimator: Estimator, seed: int, memo: Memo | None = None, classes: Sequence[str] = ()) -> Any:
+    """Any `random_state` left unset becomes `seed`. A `class_weight` by name becomes one by position in `classes`."""
     name, settings = estimator.constructor.name, estimator.constructor.keywords
+    if estimator.class_weights:
+        settings["class_weight"] = {at: estimator.class_weights.get(label, 1.0) for at, label in enumerate(classes)}
     if estimator.candidates:
         settings["candidates"] = [build(candidate, seed) for candidate in estimator.candidates]
     try:

@@ -1,6 +1,6 @@
 """Picking a winner inside the training fold, where two papers pick it on the test data."""
 
-from itertools import islice, product
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from cervibench.arrays import Array
 from cervibench.models.base import Classifier
 from cervibench.models.build import fit
 from cervibench.models.checkpoints import Checkpoints
-from cervibench.models.splits import group_folds
+from cervibench.models.splits import inner_tests
 
 
 class BestOf(Classifier):
@@ -41,9 +41,8 @@ class BestOf(Classifier):
         pretrained: Any = None,
         checkpoints: Checkpoints | None = None,
     ) -> Self:
-        fold = group_folds(y, np.arange(len(y)) if groups is None else groups, self.folds, self.random_state or 0)
-        usable = (fold == k for k in np.unique(fold) if len(set(y[fold != k])) > 1)
-        tests = list(islice(usable, self.tried))
+        groups = np.arange(len(y)) if groups is None else groups
+        tests = inner_tests(y, groups, self.folds, self.random_state or 0)[: self.tried]
 
         def fitted(candidate: Any, X: Array, y: Array) -> Any:
             return fit(clone(candidate), X, y, pretrained=pretrained, checkpoints=checkpoints)

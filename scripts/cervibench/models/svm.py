@@ -7,7 +7,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
 
 from cervibench.arrays import Array
-from cervibench.models.base import Classifier
+from cervibench.models.base import Classifier, ClassWeight
 from cervibench.models.build import from_margins
 
 EXACT_ROWS, LANDMARKS = 5000, 500
@@ -19,9 +19,16 @@ class GaussianSVM(Classifier):
     Above 5,000 training rows, where that takes too long, it is a linear SVM on 500 Nyström features of the same kernel.
     """
 
-    def __init__(self, C: float = 1.0, gamma: float | str = "scale", random_state: int | None = None) -> None:
+    def __init__(
+        self,
+        C: float = 1.0,
+        gamma: float | str = "scale",
+        class_weight: ClassWeight = None,
+        random_state: int | None = None,
+    ) -> None:
         self.C = C
         self.gamma = gamma
+        self.class_weight = class_weight
         self.random_state = random_state
 
     def fit(self, X: Array, y: Array) -> Self:
@@ -32,6 +39,7 @@ class GaussianSVM(Classifier):
         else:
             self.basis_ = Nystroem(gamma=self.gamma_, n_components=LANDMARKS, random_state=self.random_state).fit(X)
             machine = LinearSVC(C=self.C, dual=False, tol=1e-3)
+        machine.set_params(class_weight=dict(enumerate(self._class_weights(self.class_weight, codes))))
         self.machine_ = machine.fit(self._expand(X), codes)
         return self
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.dice import dice
+from cervibench.evaluate.operating_points import Thresholds
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.scoring import Scorer
 from cervibench.evaluate.statistics import friedman
@@ -20,6 +21,10 @@ from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
 from cervibench.specs import EXPERT, LEAK_FREE, ORIGINAL, Method, Task
 
 WORST = 8
+OPERATING_POINTS = (
+    " Both thresholds are set inside each training fold: at balance, for equal sensitivity and specificity; at 95, for"
+    " 95% sensitivity. Balanced accuracy is of the class with the highest score."
+)
 
 
 def write_comparison(
@@ -84,9 +89,8 @@ class Comparison:
 
     def leaderboards(self) -> None:
         ranked, metric = self.ranked, self.metric
-        others = ["sensitivity", "specificity"] if self.scorer.screening or self.scorer.segments else ["accuracy"]
         columns = {metric: ranked["value"], "95% interval": self._interval(LEAK_FREE, metric)}
-        columns |= {name: self._values(LEAK_FREE, name) for name in ["balanced_accuracy", *others, f"patient_{metric}"]}
+        columns |= {name: self._values(LEAK_FREE, name) for name in [*self._rates(), f"patient_{metric}"]}
         columns |= {
             "from_best": self._values("from_best", metric),
             "joint interval": self._interval("from_best", metric),
@@ -95,7 +99,7 @@ class Comparison:
             f"Leaderboard, patients kept apart (leak_free). from_best is the paired difference in {metric} from the "
             "top row; its intervals hold for all pairs of methods at once. † needs an expert's annotation at test time."
         )
-        self._table("leaderboard", columns, caption)
+        self._table("leaderboard", columns, caption + OPERATING_POINTS * self.task.screening)
         every = self.scores.loc[LEAK_FREE].index.unique("metric")
         caption = "Every metric under leak_free; benchmark.csv has their intervals."
         self._table("metrics", {name: self._values(LEAK_FREE, name) for name in every}, caption, folded=True)
@@ -174,6 +178,14 @@ class Comparison:
             control_value=control["value"],
             methods=len(self.ranked),
         )
+
+    def _rates(self) -> list[str]:
+        if self.task.screening:
+            at_thresholds = [
+                f"{rate}_{point}" for point in Thresholds._fields for rate in ("sensitivity", "specificity")
+            ]
+            return ["balanced_accuracy", *at_thresholds]
+        return ["balanced_accuracy", *(["sensitivity", "specificity"] if self.task.segments else ["accuracy"])]
 
     def _values(self, protocol: str, metric: str, column: str = "value") -> pd.Series:
         return self.scores.loc[protocol, metric][column].reindex(self.ranked.index)

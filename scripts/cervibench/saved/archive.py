@@ -77,6 +77,7 @@ def read_model(path: Path, trust: bool = False) -> SavedModel:
         raise InputError(f"{path} needs code that cannot be found from this folder ({error})") from error
     if version == 1:
         format_1.update_estimator(estimator)
+        about = format_1.with_threshold(about, estimator)
 
     probes = tuple(_folder(members, "probes").values())
     return SavedModel(about=about, estimator=estimator, templates=templates, probes=probes, expected=expected)

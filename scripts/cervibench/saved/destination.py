@@ -11,7 +11,7 @@ from cervibench.errors import InputError
 from cervibench.store import write_picture
 
 NOTE = "the model's training: "
-OUR_COLUMNS = {"image", "predicted", "flagged_at_95", "perimeter", "area", "width", "height", "overlay", "note"}
+OUR_COLUMNS = {"image", "predicted", "perimeter", "area", "width", "height", "overlay", "note"}
 
 
 class Destination:
@@ -57,7 +57,7 @@ def _earlier_rows(table: Path) -> list[dict[str, str]]:
         return []
     with suppress(OSError, ValueError, csv.Error), table.open(newline="", encoding="utf-8") as file:
         reader = csv.DictReader(file)
-        columns = {name for name in reader.fieldnames or () if not name.startswith("score_")}
+        columns = {name for name in reader.fieldnames or () if not name.startswith(("score_", "flagged_at_"))}
         if "image" in columns and columns <= OUR_COLUMNS and columns & {"predicted", "overlay"}:
             rows = list(reader)
             if all((row.get("note", NOTE) or "").startswith(NOTE) for row in rows):

@@ -75,6 +75,13 @@ def templates(stored: Stored, members: Mapping[str, bytes]) -> dict[str, bytes]:
     return {spec["name"]: members[f"pictures/{spec['settings']['reference']['image']}.png"] for spec in registering}
 
 
+def with_threshold(about: Description, estimator: Any) -> Description:
+    """Only the reference method had one, which its estimator held."""
+    if not (about.screening and hasattr(estimator, "fusion_")):
+        return about
+    return replace(about, thresholds=(("at_95", estimator.fusion_.threshold_),))
+
+
 def update_estimator(estimator: Any) -> None:
     """Give a loaded estimator, and those inside it, the attributes of today's classes."""
     kind = f"{type(estimator).__module__}.{type(estimator).__name__}".removeprefix("cervibench.models.")
@@ -82,6 +89,8 @@ def update_estimator(estimator: Any) -> None:
         update_estimator(estimator[-1])
     elif kind == "network.FeedForward":
         estimator.batch_size, estimator.loss_points = None, 0
+    elif kind in ("svm.GaussianSVM", "nearest.Neighbours"):
+        estimator.class_weight = None
     elif kind == "selection.BestOf":
         update_estimator(estimator.winner_)
     elif kind == "reference.classifier.ReferenceClassifier":

@@ -30,6 +30,7 @@ class Description:
     longest_side: int
     seed: int
     trained_on: Origin
+    thresholds: tuple[tuple[str, float], ...] = ()  # by operating point
     code: CodeVersion | None = None  # of `code_names`, when it was saved
     own_code: str | None = None  # the same for the user's functions alone, without their libraries
 

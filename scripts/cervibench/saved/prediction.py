@@ -58,11 +58,11 @@ def _entries(inputs: Sequence[Path]) -> list[Entry]:
 
 
 def _scores(run: Application) -> pd.DataFrame:
-    classes, estimator = run.about.classes, run.saved.estimator
+    classes = run.about.classes
     table = pd.DataFrame(run.scores, columns=[f"score_{name}" for name in classes])
     table.insert(0, "predicted", [classes[index] for index in run.scores.argmax(axis=1)])
-    if hasattr(estimator, "flag") and run.about.screening:
-        table["flagged_at_95"] = estimator.flag(run.scores)
+    for point, threshold in run.about.thresholds:
+        table[f"flagged_{point}"] = run.scores[:, 1] >= threshold
     return table
 
 

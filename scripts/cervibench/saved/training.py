@@ -23,7 +23,10 @@ def train(
     longest_side: int,
 ) -> SavedModel:
     examples = examples_of(data, task, method)
-    estimator = fitter.fit(method, examples, np.arange(len(examples.rows)), examples.groups)
+    rows = np.arange(len(examples.rows))
+    estimator = fitter.fit(method, examples, rows, examples.groups)
+    found = fitter.thresholds(estimator, method, examples, rows, examples.groups)
+    points = found._asdict() if found else {}
 
     summary = data.summary
     about = Description(
@@ -36,6 +39,7 @@ def train(
         longest_side=longest_side,
         seed=fitter.seed,
         trained_on=Origin(dataset=data.name, modality=summary.modality, digest=summary.digest, marks=summary.marks),
+        thresholds=tuple((point, value) for point, value in points.items() if np.isfinite(value)),
     )
     images = {stage.name: summary.template(stage.template).image for stage in stages if stage.template}
     templates = {stage: data.folder.picture(ORIGINAL, image).read_bytes() for stage, image in images.items()}

@@ -24,9 +24,13 @@ def accuracy(run: Predictions, weights: Weights) -> Metrics:
     return {"accuracy": weights.mean(run.predicted == run.truth), MAJORITY: _majority(run.truth, weights)}
 
 
-def image_metrics(truth: Array, scores: Array, weights: Weights, screening: bool) -> Metrics:
-    """From scores [repeat, row, class]."""
-    return _with_other_names(classification(truth, scores, weights, screening)) | {MAJORITY: _majority(truth, weights)}
+def image_metrics(run: Predictions, weights: Weights, screening: bool) -> Metrics:
+    metrics = classification(run.truth, run.scores[None], run.fold[None], weights, screening)
+    return as_papers_name_them(metrics, run.truth, weights)
+
+
+def as_papers_name_them(metrics: Metrics, truth: Array, weights: Weights) -> Metrics:
+    return _with_other_names(metrics) | {MAJORITY: _majority(truth, weights)}
 
 
 def pixel_metrics(

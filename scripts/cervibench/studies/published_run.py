@@ -97,7 +97,7 @@ class Setup(Generic[Own]):
         return self.predict(method, cross_validation(folds, self.groups)).in_order()
 
     def per_image(self, run: Predictions) -> Metrics:
-        return measures.image_metrics(run.truth, run.scores[None], measures.each_draw(run), self.task.screening)
+        return measures.image_metrics(run, measures.each_draw(run), self.task.screening)
 
     def outlined(self, segmenter: str) -> Predictions | None:
         """The pixel counts of a segmentation that learns nothing, on every image with an expert's mask."""

@@ -76,8 +76,8 @@ class StudyResults(Generic[Own]):
         return self.scorer.weights.of(self.samples.index.get_indexer(run.rows))
 
     def per_image(self, method: str) -> Finding:
-        scores, scorer = self.leak_free(method).repeated_scores, self.scorer
-        metrics = measures.image_metrics(scorer.truth, scores, scorer.weights, self.task.screening)
+        scorer = self.scorer
+        metrics = measures.as_papers_name_them(scorer.per_image(self.leak_free(method)), scorer.truth, scorer.weights)
         return Finding(estimates(metrics), self.methods[method].note)
 
     def per_pixel(self, classifier: str, segmenter: str, if_positive: bool = True) -> Finding:

@@ -146,7 +146,7 @@ def _beside_controls(study: StudyResults[Any], name: str, scorer: Scorer) -> Non
 
     rows = []
     for method in methods:
-        found = estimates(scorer.per_image(study.leak_free(method.name, task).repeated_scores))
+        found = estimates(scorer.per_image(study.leak_free(method.name, task)))
         rates = [found[rate].value for rate in RATES]
         rows.append((method.label, method.role, *found[scorer.primary], *rates, method.note))
     columns = ["method", "kind", scorer.primary, "ci_low", "ci_high", *RATES, "note"]

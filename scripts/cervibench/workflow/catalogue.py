@@ -7,7 +7,7 @@ from cervibench.baselines import controls, general, own, reference
 from cervibench.baselines.reference import SettingsWithReference
 from cervibench.datasets.summary import Summary
 from cervibench.errors import InputError
-from cervibench.specs import EXPERT, ORIGINAL, Method, Modality, Stage, Trial, with_needs
+from cervibench.specs import EXPERT, ORIGINAL, Method, Modality, Stage, Trial, with_marks, with_needs
 from cervibench.studies.declaration import CLOSEST, Reading, all_studies
 from cervibench.workflow.configuration import readings_of
 from cervibench.workflow.variants import Variants, on_stages
@@ -71,14 +71,18 @@ class Catalogue:
         built_in = list(self._built_in_methods())
         if taken := {method.name for method in built_in} & set(settings.methods):
             raise InputError(f"methods.{min(taken)}: that name belongs to a built-in method")
-        placed = map(self._with_trials, [*built_in, *own.methods(settings, dataset, summary)])
+        declared = [*built_in, *own.methods(settings, dataset, summary)]
+        for method in declared:
+            self._check_feature_sets(method)
+            self._check_class_weights(method)
+        placed = [self._with_trials(with_marks(method, self.stages)) for method in declared]
         self.methods = tuple(method for method in placed if method.trials)
 
-        feature_sets = [name for name, stage in self.stages.items() if not stage.pictures]
-        for method in self.methods:
-            for name in {features.stage for features in method.features} - set(feature_sets):
-                known = ", ".join(feature_sets)
-                raise InputError(f"methods.{method.name}: there is no feature set called {name}; there are {known}")
+        unplaced = [
+            method.name for method in placed if method.role == "own" and method.needs_boxes and not method.trials
+        ]
+        if unplaced and len(settings.use or settings.datasets) == 1:
+            raise InputError(f"methods.{unplaced[0]}: needs an expert's box on every image of a task of {dataset}")
 
     def method(self, name: str, task: str) -> Method:
         entrants = {method.name: method for method in self.methods if method.protocols(task)}
@@ -125,11 +129,26 @@ class Catalogue:
         backbones += [method.backbone for method in (*self.methods, *of_readings)]
         return set(filter(None, backbones))
 
+    def _check_feature_sets(self, method: Method) -> None:
+        feature_sets = [name for name, stage in self.stages.items() if not stage.pictures]
+        for name in {features.stage for features in method.features} - set(feature_sets):
+            known = ", ".join(feature_sets)
+            raise InputError(f"methods.{method.name}: there is no feature set called {name}; there are {known}")
+
+    def _check_class_weights(self, method: Method) -> None:
+        classes = dict.fromkeys(name for task in self.summary.tasks if not task.segments for name in task.classes)
+        weighted = method.estimator.class_weights if method.estimator else {}
+        if classes and (unknown := [name for name in weighted if name not in classes]):
+            raise InputError(
+                f"class_weight of {method.name}: {self.dataset} has no class {unknown[0]}; it has {', '.join(classes)}"
+            )
+
     def _place_readings(self, study: str) -> dict[str, PlacedReading]:
         placed = {}
         for reading, serving in _serving(study, self.settings, self.summary.modality)[1]:
             methods = all_studies()[study].methods(reading.settings, self.settings, self.placements[study].task)
-            placed[reading.name] = PlacedReading(reading, tuple(on_stages(method, serving) for method in methods))
+            served = (with_marks(on_stages(method, serving), self.stages) for method in methods)
+            placed[reading.name] = PlacedReading(reading, tuple(served))
         return placed
 
     def _built_in_methods(self) -> Iterator[Method]:

@@ -68,9 +68,9 @@ class ReferenceClassifier(Remembers, Classifier):
             scores.append(self.fusion_.predict_proba(self._stacked(measured)))
         return np.mean(scores, axis=0)
 
-    def flag(self, scores: Array) -> Array:
-        """Whether the last class's score reaches the threshold that had 95% sensitivity in training."""
-        return scores[:, -1] >= self.fusion_.threshold_
+    def held_out_scores(self) -> tuple[Array, Array]:
+        """The training rows' classes, and their scores with their own group left out, which need no inner folds."""
+        return self.fusion_.held_out_
 
     def segment(self, X: Array) -> Iterator[Array]:
         return self.segmenter_.segment(X) if self.segmenter_ else iter(())

@@ -11,14 +11,12 @@ from sklearn.preprocessing import StandardScaler
 
 from cervibench.arrays import Array
 
-SENSITIVITY = 0.95
-
 
 class Fusion(BaseEstimator):
     """Kernel ridge regression on the mean of the blocks' Gaussian kernels, then a logistic model on its outputs.
 
     The logistic model is fitted on leave-one-group-out outputs, which have a closed form, so that it calibrates
-    against unseen patients. The same outputs choose the ridge penalty and set the threshold for 95% sensitivity.
+    against unseen patients. The same outputs choose the ridge penalty and set the operating points.
     """
 
     def __init__(self, width: float = 0.25, penalties: tuple[float, ...] = (0.03, 0.3, 3)) -> None:
@@ -40,8 +38,7 @@ class Fusion(BaseEstimator):
             self.weights_, unseen = 0 * self.weights_, 0 * unseen
         self.calibrator_ = LogisticRegression(C=10, max_iter=1000).fit(unseen, y)
         self.classes_ = self.calibrator_.classes_
-        diseased = self.calibrator_.predict_proba(unseen[y == self.classes_[-1]])[:, -1]
-        self.threshold_ = float(np.quantile(diseased, 1 - SENSITIVITY, method="lower"))
+        self.held_out_ = (y, self.calibrator_.predict_proba(unseen))
         return self
 
     def predict_proba(self, blocks: Mapping[str, Array]) -> Array:

@@ -40,9 +40,10 @@ def _metrics(setup: Setup[Superposition], run: Predictions) -> Metrics:
     if setup.settings.averaging == "pooled":
         return setup.per_image(run)
     folds = run.fold.max() + 1
-    per_fold = image_metrics(run.truth, run.scores[None], each(run.repeat * folds + run.fold), setup.task.screening)
+    per_fold = image_metrics(run, each(run.repeat * folds + run.fold), setup.task.screening)
     means = pd.DataFrame(per_fold).groupby(lambda position: position // folds).mean()  # of the folds that define it
-    return {name: column.to_numpy() for name, column in means.items()}
+    auc = setup.per_image(run)["auc"]  # a mean of the folds already, and the area of the curve that is drawn
+    return {name: column.to_numpy() for name, column in means.items()} | {"auc": auc}
 
 
 def _winner_of_each_draw(setup: Setup[Superposition], mixes: list[Predictions]) -> Predictions:

@@ -121,8 +121,6 @@ def _method(own: Superposition, task: Task | None, name: str, estimator: Estimat
         family="superposition",
         estimator=estimator,
         headline=name == own.items["best of the nine"],
-        needs_annotation=boxed,
-        needs_boxes=boxed,
         note=own.in_words,
     )
     if own.mode == "frozen":
