@@ -15,9 +15,12 @@ dependencies:
   - openpyxl >=3.1
   - pandas >=3
   - pillow >=11
+  - pip
   - py-opencv >=4.12
   - pyarrow >=18
+  - pycocotools >=2.0.8
   - pydantic >=2.10
+  - pydicom >=3
   - pytorch >=2.11
   - pywavelets >=1.8
   - pyyaml >=6
@@ -29,3 +32,5 @@ dependencies:
   - tqdm >=4.66
   - transformers >=5,<6
   - urllib3 >=2
+  - pip:
+      - pi-heif >=1 # not on conda-forge
