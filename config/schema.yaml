@@ -209,15 +209,29 @@ $defs:
   KNN:
     additionalProperties: false
     properties:
+      class_weight:
+        anyOf:
+        - {const: balanced, type: string}
+        - additionalProperties: {exclusiveMinimum: 0, type: number}
+          type: object
+        - {type: 'null'}
+        title: Class Weight
       n_neighbors: {minimum: 1, title: N Neighbors, type: integer}
-    required: [n_neighbors]
+    required: [class_weight, n_neighbors]
     title: KNN
     type: object
   Logistic:
     additionalProperties: false
     properties:
       C: {exclusiveMinimum: 0, title: C, type: number}
-    required: [C]
+      class_weight:
+        anyOf:
+        - {const: balanced, type: string}
+        - additionalProperties: {exclusiveMinimum: 0, type: number}
+          type: object
+        - {type: 'null'}
+        title: Class Weight
+    required: [class_weight, C]
     title: Logistic
     type: object
   LongestSide:
@@ -227,6 +241,53 @@ $defs:
       cytology: {minimum: 32, title: Cytology, type: integer}
     required: [colposcopy, cytology]
     title: LongestSide
+    type: object
+  MaskMeanings:
+    additionalProperties: false
+    properties:
+      cytoplasm:
+        anyOf:
+        - {type: integer}
+        - {type: string}
+        - items:
+            anyOf:
+            - {type: integer}
+            - {type: string}
+            - items: {type: integer}
+              type: array
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Cytoplasm
+      ground:
+        anyOf:
+        - {type: integer}
+        - {type: string}
+        - items:
+            anyOf:
+            - {type: integer}
+            - {type: string}
+            - items: {type: integer}
+              type: array
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Ground
+      region:
+        anyOf:
+        - {type: integer}
+        - {type: string}
+        - items:
+            anyOf:
+            - {type: integer}
+            - {type: string}
+            - items: {type: integer}
+              type: array
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Region
+    title: MaskMeanings
     type: object
   OtherReading:
     additionalProperties: false
@@ -251,6 +312,16 @@ $defs:
         - {type: 'null'}
         default: null
         title: Coco
+      columns:
+        additionalProperties:
+          anyOf:
+          - {minLength: 1, type: string}
+          - {type: 'null'}
+        default: {}
+        propertyNames:
+          enum: [image, label, patient, mask, x, y, width, height]
+        title: Columns
+        type: object
       folder:
         anyOf:
         - {minLength: 1, type: string}
@@ -263,6 +334,11 @@ $defs:
         - {type: 'null'}
         default: null
         title: Iarc
+      mask_values:
+        anyOf:
+        - {$ref: '#/$defs/MaskMeanings'}
+        - {type: 'null'}
+        default: null
       modality:
         anyOf:
         - enum: [colposcopy, cytology]
@@ -270,6 +346,19 @@ $defs:
         - {type: 'null'}
         default: null
         title: Modality
+      negative:
+        anyOf:
+        - items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - {type: number}
+            - {type: boolean}
+          minItems: 1
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Negative
       note:
         anyOf:
         - {minLength: 1, type: string}
@@ -288,6 +377,8 @@ $defs:
             anyOf:
             - {type: string}
             - {type: integer}
+            - {type: number}
+            - {type: boolean}
           minItems: 1
           type: array
         - {type: 'null'}
@@ -424,12 +515,19 @@ $defs:
     additionalProperties: false
     properties:
       C: {exclusiveMinimum: 0, title: C, type: number}
+      class_weight:
+        anyOf:
+        - {const: balanced, type: string}
+        - additionalProperties: {exclusiveMinimum: 0, type: number}
+          type: object
+        - {type: 'null'}
+        title: Class Weight
       gamma:
         anyOf:
         - {exclusiveMinimum: 0, type: number}
         - {const: scale, type: string}
         title: Gamma
-    required: [C, gamma]
+    required: [class_weight, C, gamma]
     title: SVM
     type: object
   Schedule:

@@ -48,6 +48,7 @@ checkpoint samples:
         table=paths.samples,
         summary=paths.summary,
         sheet=paths.sheet,
+        account=paths.account,
     log:
         paths.log("samples/{dataset}"),
     conda:
@@ -66,3 +67,24 @@ checkpoint samples:
         exclude_unreadable=settings.exclude_unreadable,
     script:
         "../scripts/check_samples.py"
+
+
+rule contact_sheet:
+    """Show pictures of each label as they were read, with their masks and boxes."""
+    input:
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+    output:
+        figure=paths.contact_sheet,
+    log:
+        paths.log("contact_sheet/{dataset}"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    params:
+        folder=declared.folder,
+    script:
+        "../scripts/draw_contact_sheet.py"

@@ -1,3 +1,8 @@
+rule check:
+    input:
+        expand([paths.contact_sheet, paths.folds], dataset=this_run.datasets),
+
+
 rule features:
     input:
         inputs.handcrafted_features,

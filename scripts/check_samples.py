@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cervibench.atomic import write_json
+from cervibench.atomic import write_bytes, write_json
 from cervibench.datasets.check import check
 from cervibench.export import write_csv
 from cervibench.job import job
@@ -25,3 +25,4 @@ with job(snakemake) as claims:
     write_frame(snakemake.output.table, samples.for_jobs())
     write_json(snakemake.output.summary, samples.summary)
     write_csv(snakemake.output.sheet, samples.for_people())
+    write_bytes(snakemake.output.account, samples.account.encode(errors="backslashreplace"))

@@ -1,1 +1,1 @@
-from .images import read_image as read_image
+from .decoding import read_image as read_image

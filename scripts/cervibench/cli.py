@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import sys
 from pathlib import Path
 
@@ -10,6 +11,12 @@ from cervibench.errors import InputError
 PACKAGE = Path(__file__).parent
 # A wheel holds the workflow inside the package; a clone holds the package inside the workflow.
 HOME = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+# The commands that are Snakemake, each with its arguments.
+PRESETS = {
+    "run": [],
+    "demo": ["--configfile", str(HOME / "config" / "demo.yaml"), "--cores", "all"],
+    "check": ["check", "--quiet", "all", "--cores", "all"],
+}
 
 
 def main() -> None:
@@ -21,8 +28,12 @@ def main() -> None:
     commands.add_parser(
         "demo", help="run every study on phantoms, into results/demo; arguments go to Snakemake", add_help=False
     )
+    commands.add_parser(
+        "check", help="read the data, fit nothing, and say what was understood; takes --configfile", add_help=False
+    )
     init = commands.add_parser("init", help="write a starter config for your own data")
     init.add_argument("file", nargs="?", type=Path, default=Path("cervibench.yaml"), help="default: %(default)s")
+    init.add_argument("--from", dest="data", type=Path, metavar="SHEET_OR_FOLDER", help="fit the settings to this data")
     predict = commands.add_parser("predict", help="score new images with a saved model")
     predict.add_argument("model", type=Path, help="a .cervibench file")
     predict.add_argument("images", nargs="+", type=Path, help="pictures, folders of pictures, or sheets")
@@ -30,12 +41,12 @@ def main() -> None:
     predict.add_argument("--trust", action="store_true", help="allow a model that names a user's own code")
 
     command, *rest = sys.argv[1:] or [""]
-    if command in ("run", "demo"):
-        _snakemake(rest, demo=command == "demo")
+    if command in PRESETS:
+        _snakemake(PRESETS[command], rest)
     arguments = parser.parse_args()
     try:
         if command == "init":
-            _init(arguments.file)
+            _init(arguments.file, arguments.data)
         else:
             os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
             from cervibench.saved import prediction
@@ -46,20 +57,26 @@ def main() -> None:
         sys.exit(f"cervibench: {error}")
 
 
-def _snakemake(arguments: list[str], demo: bool) -> None:
+def _snakemake(ours: list[str], arguments: list[str]) -> None:
     """Become Snakemake. Of an option given twice it takes the last, so the user's arguments come after ours."""
     if "--profile" in arguments[:-1]:
         at = arguments.index("--profile") + 1
         if not Path(arguments[at]).exists() and (HOME / arguments[at]).is_dir():
             arguments[at] = str(HOME / arguments[at])
-    ours = ["--configfile", str(HOME / "config" / "demo.yaml"), "--cores", "all"] if demo else []
     os.execv(
         sys.executable, [sys.executable, "-m", "snakemake", *ours, "--snakefile", str(HOME / "Snakefile"), *arguments]
     )
 
 
-def _init(file: Path) -> None:
+def _init(file: Path, data: Path | None) -> None:
     if file.exists():
         raise InputError(f"{file} exists already; name another file")
-    file.write_bytes((HOME / "config" / "starter.yaml").read_bytes())
-    print(f"Wrote {file}. Edit it, then: cervibench run --cores 2 --configfile {file}")
+    if data:
+        from cervibench.workflow.starter import settings_for
+
+        text = settings_for(data)
+        print(text)
+    else:
+        text = (HOME / "config" / "starter.yaml").read_text("utf-8")
+    file.write_text(text, "utf-8")
+    print(f"Wrote {file}. Edit it, then: cervibench check --configfile {shlex.quote(str(file))}")

@@ -7,6 +7,10 @@ class InputError(ValueError):
     """A file or setting is wrong. The message says which, and is shown without a traceback."""
 
 
+class AmbiguousError(InputError):
+    """A file can be read, but what it means is open."""
+
+
 class DamagedFileError(InputError):
     """A file that the pipeline wrote earlier is missing or does not match its checksum."""
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from cervibench.specs import Stage
 
 RECORDS = ".cervibench"
-FOLDERS_WITH_PICTURES = ("datasets", "studies", "report", "sources")
 # What a run leaves even without its records, as release 0.1.0 does.
 SIGNS_OF_A_RUN = ("logs/samples/*.log", "logs/fetch/*.log", "datasets/*/preprocessed/original")
 
@@ -27,6 +26,8 @@ class Paths:
         self.sheet = data + "/samples.csv"
         self.samples = data + "/cache/samples.parquet"
         self.summary = data + "/cache/summary.json"
+        self.account = data + "/check.txt"
+        self.contact_sheet = data + "/contact_sheet.png"
 
         # preprocess and features
         self.picture = data + "/preprocessed/{step}/{image}.png"
@@ -86,6 +87,10 @@ class Paths:
     def job_name(self, log: str) -> str:
         """A job goes by the name of its log, such as fit/D/controls."""
         return Path(log).relative_to(self.logs.format()).as_posix().removesuffix(".log")
+
+
+# The names that a run writes into its results folder.
+TOP_LEVEL = ("logs", *dict.fromkeys(pattern.partition("/")[0] for pattern in Paths(".").patterns()))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from cervibench.specs import Device, Modality
 
@@ -17,6 +17,11 @@ Angle = Literal[0, 45, 90, 135]
 Text = Annotated[str, Field(min_length=1)]
 Name = Annotated[str, Field(pattern="^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 CodeName = Annotated[str, Field(pattern="^.+:[A-Za-z_][A-Za-z0-9_]*$")]
+Label = str | int | float | bool
+Labels = Annotated[tuple[Label, ...], Field(min_length=1)]
+MaskValue = int | str | tuple[int, ...]  # a number, a colour, or a COCO category
+OneOrMore = int | str | tuple[MaskValue, ...]
+Role = Literal["image", "label", "patient", "mask", "x", "y", "width", "height"]
 
 # Marks a setting that can hold a path or an image's name, and so is left out of an anonymous report.
 IDENTIFYING = "identifying"
@@ -26,6 +31,18 @@ class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, defer_build=True)
 
 
+class MaskMeanings(Section):
+    region: OneOrMore | None = None
+    cytoplasm: OneOrMore | None = None
+    ground: OneOrMore | None = None
+
+    @model_validator(mode="after")
+    def _names_one_side(self) -> Self:
+        if (self.region is None) == (self.ground is None):
+            raise ValueError("give exactly one of region, ground")
+        return self
+
+
 class OwnData(Section):
     samples: Text | None = None
     folder: Text | None = None
@@ -33,8 +50,16 @@ class OwnData(Section):
     patient_pattern: Text | None = None
     coco: Text | None = None
     modality: Modality | None = None
-    positive: Annotated[tuple[str | int, ...], Field(min_length=1)] | None = None
+    columns: dict[Role, Text | None] = {}
+    positive: Labels | None = None
+    negative: Labels | None = None
+    mask_values: MaskMeanings | None = None
     note: Text | None = None
+
+    @field_validator("positive", "negative", mode="before")
+    @classmethod
+    def _as_several(cls, labels: Any) -> Any:
+        return tuple(labels) if isinstance(labels, list | tuple) else labels if labels is None else (labels,)
 
     @model_validator(mode="after")
     def _has_one_way_in(self) -> Self:
@@ -44,6 +69,10 @@ class OwnData(Section):
             raise ValueError("give its modality: colposcopy or cytology")
         if self.patient_pattern and not self.folder:
             raise ValueError("patient_pattern needs folder")
+        if self.columns and not self.samples:
+            raise ValueError("columns needs samples")
+        if self.negative and not self.positive:
+            raise ValueError("negative needs positive")
         return self
 
 

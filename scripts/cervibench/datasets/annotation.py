@@ -1,20 +1,24 @@
-"""An expert's masks, strokes, polygons and boxes, brought onto the working picture."""
+"""An expert's masks, strokes, shapes and boxes, brought onto the working picture."""
 
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import Image
 
 from cervibench.arrays import Array
-from cervibench.datasets.listing import Colour, Entry, MaskColours, Strokes
-from cervibench.errors import InputError
-from cervibench.images import opened, resize
+from cervibench.datasets.listing import Colour, Conventions, Entry, Runs
+from cervibench.datasets.masks import Sides, read_mask
+from cervibench.decoding import MAX_PIXELS, SIDEWAYS, opened, turned, upright
+from cervibench.errors import AmbiguousError, InputError
+from cervibench.images import resize
 from cervibench.segment.morphology import disc
 from cervibench.segment.regions import CYTOPLASM, REGION, measure
 
 Size = tuple[int, int]
 STROKE_TOLERANCE = 80
+FILLED = 0.99  # of the picture
+DETAIL = 3  # a mask is read at no more than this many times the working size
 
 
 class Annotation(NamedTuple):
@@ -23,54 +27,88 @@ class Annotation(NamedTuple):
     mask: Array | None
     boxes: list[list[int]]
     outline: float
+    sides: Sides | None = None
 
 
-def read_annotation(entry: Entry, source: Size, working: Size, turn: int) -> Annotation:
+def read_annotation(entry: Entry, source: Size, working: Size, turn: int, conventions: Conventions) -> Annotation:
     """`source` is the upright picture's size and `turn` its EXIF orientation. Boxes default to those of the mask."""
     frame = (entry.frame[0], entry.frame[1]) if entry.frame and all(entry.frame) else source
-    if not _same_shape(frame, source):
+    # Label Studio states the stored size. It scales its polygons by that, but its boxes by the upright size.
+    stated_as_stored = entry.frame_ignores_turn and turn in SIDEWAYS and not _same_shape(frame, source)
+    frame_of_boxes = (frame[1], frame[0]) if stated_as_stored else frame
+    if not _same_shape(frame_of_boxes, source):
         raise InputError(f"{entry.path}: is {source[0]}×{source[1]}, but was annotated as {frame[0]}×{frame[1]}")
-    scale = np.divide(working, frame)
-    boxes = [_scaled_box(entry, box, scale, working) for box in entry.boxes]
-    if entry.mask and isinstance(entry.mask_style, Strokes):
-        return _from_strokes(entry.mask, entry.mask_style.colour, working)
-    colours = entry.mask_style if isinstance(entry.mask_style, MaskColours) else None
-    mask = _read_mask(entry.mask, colours, source, working, turn) if entry.mask else None
-    for polygon in entry.polygons:
+
+    boxes = [_scaled_box(entry, box, frame_of_boxes, working) for box in entry.boxes]
+    if entry.mask and entry.strokes:
+        return _from_strokes(entry.mask, entry.strokes, working)
+    mask, sides = _from_file(entry.mask, source, working, turn, conventions) if entry.mask else (None, None)
+    for shape in sorted(entry.shapes, key=lambda shape: not shape.cytoplasm):
         mask = np.zeros(working[::-1], np.uint8) if mask is None else mask
-        cv2.fillPoly(mask, [np.rint(np.reshape(polygon, (-1, 2)) * scale - 0.5).astype(np.int32)], REGION)
+        mask[_drawn(entry, shape.outline, frame, working)] = CYTOPLASM if shape.cytoplasm else REGION
     if mask is None:
         return Annotation(None, boxes, float(sum(2 * (width + height) for _, _, width, height in boxes)))
+
     region = (mask == REGION).astype(np.uint8)
-    if entry.polygons or not boxes:
+    if region.mean() >= FILLED:
+        raise AmbiguousError(
+            f"{entry.mask or entry.path}: its region fills the picture, so that any method would find it. Leave that "
+            "annotation out, or name the region's class in `mask_values`"
+        )
+    if entry.shapes or not boxes:
         boxes += [list(cv2.boundingRect(contour)) for contour in _contours(region)]
-    return Annotation(mask, boxes, float(measure(region)["perimeter"]))
+    return Annotation(mask, boxes, float(measure(region)["perimeter"]), sides)
 
 
-def _read_mask(path: str, colours: MaskColours | None, source: Size, working: Size, turn: int) -> Array:
-    with opened(path) as picture:
-        lossy = picture.format == "JPEG"
-        upright = ImageOps.exif_transpose(picture)
-    if not _same_shape(upright.size, source):  # drawn on the picture as it is stored, before its EXIF turn?
-        upright.getexif()[ExifTags.Base.Orientation] = turn
-        upright = ImageOps.exif_transpose(upright)
-    if not _same_shape(upright.size, source):
-        raise InputError(f"{path}: is {upright.width}×{upright.height}, but its picture is {source[0]}×{source[1]}")
-    if colours:
-        rgb = np.asarray(upright.convert("RGB"))
-        region = _shrink((rgb == colours.region).all(axis=2), working)
-        cytoplasm = _shrink((rgb == colours.cytoplasm).all(axis=2), working)
-        return np.where(region, REGION, cytoplasm * CYTOPLASM).astype(np.uint8)
-    strength = _strength(upright)
-    return _shrink(strength > (strength.max() / 2 if lossy else 0), working) * np.uint8(REGION)
+def _from_file(
+    path: str, source: Size, working: Size, turn: int, conventions: Conventions
+) -> tuple[Array, Sides | None]:
+    with opened(path) as stored:
+        picture = upright(stored).copy()
+    if not _same_shape(picture.size, source):  # drawn on the picture as it is stored, before its EXIF turn?
+        picture = turned(picture, turn)
+    if not _same_shape(picture.size, source):
+        raise InputError(f"{path}: is {picture.width}×{picture.height}, but its picture is {source[0]}×{source[1]}")
+    if picture.width > DETAIL * working[0]:
+        picture = picture.resize((DETAIL * working[0], DETAIL * working[1]), Image.Resampling.NEAREST)
+
+    try:
+        mask, sides = read_mask(picture, conventions.mask_values, conventions.grounds)
+    except AmbiguousError as error:
+        raise AmbiguousError(f"{path}: {error}") from None
+    region, cytoplasm = _shrink(mask == REGION, working), _shrink(mask == CYTOPLASM, working)
+    return np.where(region, REGION, cytoplasm * CYTOPLASM).astype(np.uint8), sides
 
 
-def _strength(mask: Image.Image) -> Array:
-    """Above zero wherever the mask is neither black nor transparent."""
-    if len(mask.getbands()) == 1 and mask.mode != "P":
-        return np.asarray(mask)
-    rgba = np.asarray(mask.convert("RGBA"))
-    return rgba[..., :3].max(axis=2) * (rgba[..., 3] > 0)
+def _drawn(entry: Entry, outline: tuple[float, ...] | Runs, frame: Size, working: Size) -> Array:
+    if isinstance(outline, Runs):
+        return _shrink(_decoded(entry, outline, working), working)
+    points = np.reshape(outline, (-1, 2))
+    if (np.abs(points) <= 1).all():
+        raise InputError(f"{entry.path}: a polygon covers one pixel; its points must be in pixels, not in fractions")
+
+    canvas = np.zeros(working[::-1], np.uint8)
+    cv2.fillPoly(canvas, [np.rint(points * np.divide(working, frame) - 0.5).astype(np.int32)], 1)
+    if not canvas.any():
+        raise InputError(f"{entry.path}: a polygon lies outside the picture")
+    return canvas > 0
+
+
+def _decoded(entry: Entry, runs: Runs, working: Size) -> Array:
+    from pycocotools import mask as coco
+
+    pixels = runs.width * runs.height
+    if not 0 < pixels <= MAX_PIXELS or not _same_shape((runs.width, runs.height), working):
+        raise InputError(f"{entry.path}: a run-length mask of {runs.width}×{runs.height} does not have its proportions")
+    size = [runs.height, runs.width]
+    try:
+        if isinstance(runs.counts, str):
+            return coco.decode({"size": size, "counts": runs.counts}) > 0
+        if min(runs.counts) < 0 or sum(runs.counts) != pixels:
+            raise ValueError(f"they do not add up to {pixels} pixels")
+        return coco.decode(coco.frPyObjects({"size": size, "counts": list(runs.counts)}, *size)) > 0
+    except ValueError as error:
+        raise InputError(f"{entry.path}: its run lengths cannot be read ({error})") from error
 
 
 def _from_strokes(path: str, colour: Colour, working: Size) -> Annotation:
@@ -91,7 +129,12 @@ def _from_strokes(path: str, colour: Colour, working: Size) -> Annotation:
     return Annotation(mask, [list(cv2.boundingRect(contour)) for contour in contours], length)
 
 
-def _scaled_box(entry: Entry, box: list[float], scale: Array, working: Size) -> list[int]:
+def _scaled_box(entry: Entry, box: list[float], frame: Size, working: Size) -> list[int]:
+    if min(box[2:]) <= 1:
+        raise InputError(
+            f"{entry.path}: the box {box} is no wider than a pixel; it must be in pixels, not in fractions"
+        )
+    scale = np.divide(working, frame)
     start = np.maximum(np.floor(box[:2] * scale), 0)
     end = np.minimum(np.ceil(np.add(box[:2], box[2:]) * scale), working)
     if (end <= start).any():
@@ -100,7 +143,7 @@ def _scaled_box(entry: Entry, box: list[float], scale: Array, working: Size) -> 
 
 
 def _shrink(binary: Array, working: Size, above: int = 127) -> Array:
-    return resize(binary * np.uint8(255), *working) > above
+    return resize(np.ascontiguousarray(binary) * np.uint8(255), *working) > above
 
 
 def _contours(binary: Array) -> list[Array]:

@@ -1,22 +1,22 @@
 """The check that runs first: from a source to the samples table and its summary."""
 
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cervibench.claims import Claims
-from cervibench.code_version import code_version
+from cervibench.datasets.account import account
 from cervibench.datasets.copies import find_copies, merge, same_value
-from cervibench.datasets.ingest import Ingested, ingest, working_files
-from cervibench.datasets.listing import Entry, Listing
+from cervibench.datasets.ingest import Ingested, working_files
+from cervibench.datasets.intake import Intake, take_in
+from cervibench.datasets.listing import Conventions, Entry, Listing
 from cervibench.datasets.source import Source
 from cervibench.datasets.summary import ShardContent, Summary, TemplateImage, shard_count, shard_of
 from cervibench.datasets.tasks import define_tasks, finest_labels
 from cervibench.digest import digest
-from cervibench.errors import InputError, refuse
+from cervibench.errors import refuse
 from cervibench.paths import DatasetFolder
 from cervibench.specs import ORIGINAL, Template, task_column
 from cervibench.store import read_picture
@@ -27,6 +27,7 @@ NO_PATIENTS = "no patient ids: patients could not be kept apart"
 class Samples(NamedTuple):
     table: pd.DataFrame
     summary: Summary
+    account: str
 
     def for_jobs(self) -> pd.DataFrame:
         """Without the paths, so that moving the files changes nothing that follows."""
@@ -49,10 +50,15 @@ def check(
 ) -> Samples:
     """Write the working pictures and describe them, or raise one error that lists every problem."""
     listing = source.listing()
-    readable, unreadable = _ingest_all(listing.entries, folder, claims, longest_side, threads)
-    problems = listing.problems + ([] if exclude_unreadable and readable else unreadable)
+    claims.add(path for entry in listing.entries for path in working_files(folder, entry.image))
+    intake = take_in(listing.entries, folder, longest_side, Conventions(listing.mask_values), threads)
+    claims.release(path for entry, _ in intake.unreadable for path in working_files(folder, entry.image))
+
+    readable, unreadable = intake.readable, [message for _, message in intake.unreadable]
+    problems = listing.problems + intake.ambiguous + _misread(listing, intake)
+    problems += [] if exclude_unreadable and readable else unreadable
     advice = "\nWith `exclude_unreadable: true`, images that cannot be read are left out." if unreadable else ""
-    refuse(problems, f" in the data set {folder.name}", advice)
+    refuse(problems, f" in the data set {folder.name}", "" if exclude_unreadable else advice)
 
     table = pd.DataFrame(_row(listing, entry, found) for entry, found in readable)
     images = table["image"].tolist()
@@ -66,7 +72,6 @@ def check(
         table[protocol.kept_apart] = merge(table[protocol.kept_apart].tolist(), same_value(table["group"].tolist()))
 
     defined = define_tasks(table, listing, source.modality, folds)
-    print(*defined.skipped, sep="\n")
 
     shards = shard_count(len(table))
     table["shard"] = [shard_of(image, shards) for image in images]
@@ -85,31 +90,25 @@ def check(
         copies=tuple((images[i], images[j]) for i, j in copies),
         templates=tuple(_template(wanted, table) for wanted in templates),
         shards=tuple(_content(table[table["shard"] == shard]) for shard in range(shards)),
+        conventions=intake.conventions,
         digest=digest(whole, table["label"].tolist(), table["group"].tolist()),
     )
-    return Samples(table, summary)
+    return Samples(table, summary, account(folder.name, table, summary, listing, intake))
 
 
-def _ingest_all(
-    entries: list[Entry], folder: DatasetFolder, claims: Claims, longest_side: int, threads: int
-) -> tuple[list[tuple[Entry, Ingested]], list[str]]:
-    """The entries that can be read, and a message for each of the others."""
-    code = digest(code_version(ingest.__module__))
+def _misread(listing: Listing, intake: Intake) -> list[str]:
+    """Masks among the pictures, and masks in which no region was found."""
+    problems = []
+    drawings = [entry.path for entry, found in intake.readable if found.is_drawing]
+    if listing.found_by_name and len(drawings) < len(intake.readable):
+        advice = "name it as its picture with `_mask` added, move it out, or list the pictures in a sheet"
+        problems += [f"{path}: looks like a mask and not like a picture; {advice}" for path in drawings]
 
-    def attempt(entry: Entry) -> Ingested | str:
-        try:
-            return ingest(entry, folder, longest_side, code)
-        except InputError as error:
-            return f"{entry.where}: {error}" if entry.where else str(error)
-
-    claims.add(path for entry in entries for path in working_files(folder, entry.image))
-    with ThreadPoolExecutor(threads) as pool:
-        results = list(zip(entries, pool.map(attempt, entries)))
-
-    readable = [(entry, result) for entry, result in results if isinstance(result, Ingested)]
-    failed = [(entry, result) for entry, result in results if isinstance(result, str)]
-    claims.release(path for entry, _ in failed for path in working_files(folder, entry.image))
-    return readable, [message for _, message in failed]
+    masked = [entry for entry, found in intake.readable if found.facts.masked]
+    if masked and not any(found.facts.masked and found.facts.boxes for _, found in intake.readable):
+        cause = "`mask_values` names no value of theirs" if listing.mask_values else "leave them out"
+        problems.append(f"every mask is empty, such as {masked[0].mask or masked[0].path}; {cause}")
+    return problems
 
 
 def _row(listing: Listing, entry: Entry, found: Ingested) -> dict[str, object]:

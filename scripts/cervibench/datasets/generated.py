@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from cervibench.claims import Claims
-from cervibench.datasets.listing import Listing, label_tasks
+from cervibench.datasets.labels import label_tasks
+from cervibench.datasets.listing import Listing
 from cervibench.datasets.own.sheet import read_sheet
 from cervibench.datasets.source import Source
 from cervibench.settings import PhantomCounts
@@ -25,7 +26,7 @@ class Phantoms(Source):
         phantoms.generate(self.folder, self.modality, patients, images, self.seed)
 
     def read(self) -> Listing:
-        listing = read_sheet(self.folder / "samples.csv")
+        listing = read_sheet(self.folder / "samples.csv", {})
         listing.marks.append(SYNTHETIC)
         label_tasks(listing, ["moderate", "severe"])
         return listing

@@ -11,12 +11,13 @@ import numpy as np
 
 from cervibench.arrays import Array
 from cervibench.datasets.annotation import read_annotation
-from cervibench.datasets.listing import Entry
+from cervibench.datasets.listing import Conventions, Entry
+from cervibench.datasets.masks import Sides
 from cervibench.datasets.signature import signature
 from cervibench.datasets.summary import Box, ImageFacts, as_facts
+from cervibench.decoding import decode
 from cervibench.digest import digest, file_state, size_and_time
 from cervibench.errors import DamagedFileError, InputError
-from cervibench.images import read_reduced
 from cervibench.paths import DatasetFolder
 from cervibench.specs import EXPERT, ORIGINAL
 from cervibench.store import read_arrays, write_arrays, write_picture
@@ -27,6 +28,10 @@ MIN_SIDE = 3
 class Ingested(NamedTuple):
     facts: ImageFacts
     signature: Array  # for finding copies
+    depth: int | None  # these three are as in `Decoded`
+    pages: int
+    is_drawing: bool
+    sides: Sides | None  # of its mask
 
 
 class WorkingFiles(NamedTuple):
@@ -40,20 +45,23 @@ def working_files(folder: DatasetFolder, image: str) -> WorkingFiles:
     return WorkingFiles(original, expert, folder.picture_values(ORIGINAL, image))
 
 
-def ingest(entry: Entry, folder: DatasetFolder, longest_side: int, code: str = "") -> Ingested:
+def ingest(entry: Entry, folder: DatasetFolder, longest_side: int, conventions: Conventions, code: str) -> Ingested:
     """Write the working picture and any expert's mask. Files that are unchanged since the last call are not opened."""
     files = working_files(folder, entry.image)
     sources = [file_state(path) for path in (entry.path, entry.mask) if path]
-    made_from = digest(code, longest_side, sources, entry.mask_style, entry.boxes, entry.polygons, entry.frame)
+    drawn = (entry.strokes, entry.boxes, entry.shapes, entry.frame, entry.frame_ignores_turn)
+    made_from = digest(code, longest_side, sources, conventions, drawn)
     with suppress(DamagedFileError):
         stored = read_arrays(files.facts, _key(made_from, files))
-        return Ingested(as_facts(json.loads(stored["facts"].item())), stored["signature"])
+        facts, *of_the_file, sides = json.loads(stored["found"].item())
+        return Ingested._make([as_facts(facts), stored["signature"], *of_the_file, sides and Sides(*sides)])
 
-    rgb, size, turn = read_reduced(entry.path, longest_side)
+    decoded = decode(entry.path, longest_side, conventions.depths)
+    rgb, size = decoded.rgb, decoded.size
     height, width = rgb.shape[:2]
     if min(width, height) < MIN_SIDE:
         raise InputError(f"{entry.path}: is narrower than {MIN_SIDE} pixels at its working size")
-    mask, boxes, outline = read_annotation(entry, size, (width, height), turn)
+    mask, boxes, outline, sides = read_annotation(entry, size, (width, height), decoded.turn, conventions)
     facts = ImageFacts(
         image=entry.image,
         source_width=size[0],
@@ -71,10 +79,10 @@ def ingest(entry: Entry, folder: DatasetFolder, longest_side: int, code: str = "
         files.expert.unlink(missing_ok=True)
     else:
         write_picture(files.expert, mask)
-    vector = signature(rgb)
-    arrays = {"facts": np.array(json.dumps(asdict(facts)).encode()), "signature": vector}
+    found = Ingested(facts, signature(rgb), decoded.depth, decoded.pages, decoded.is_drawing, sides)
+    arrays = {"found": np.array(json.dumps([asdict(facts), *found[2:]]).encode()), "signature": found.signature}
     write_arrays(files.facts, arrays, _key(made_from, files))
-    return Ingested(facts, vector)
+    return found
 
 
 def _key(made_from: str, files: WorkingFiles) -> str:

@@ -4,14 +4,16 @@ import importlib
 import pkgutil
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 from cervibench.datasets import builtin
+from cervibench.datasets.listing import MaskValues
 from cervibench.datasets.own.folders import Folders
 from cervibench.datasets.own.iarc import Iarc
 from cervibench.datasets.own.sheet import Sheet
 from cervibench.datasets.source import Source
 from cervibench.paths import Paths
-from cervibench.settings import OwnData, Settings
+from cervibench.settings import MaskValue, OneOrMore, OwnData, Settings
 
 
 @cache
@@ -33,16 +35,21 @@ def source_of(name: str, settings: Settings, paths: Paths) -> Source:
 
 
 def own_source(own: OwnData) -> Source:
-    modality = own.modality or "colposcopy"
-    if own.samples:
-        return Sheet(modality=modality, location=own.samples, coco=own.coco, note=own.note, positive=own.positive)
+    values = MaskValues(**{role: _several(value) for role, value in own.mask_values}) if own.mask_values else None
+    common: dict[str, Any] = {"modality": own.modality or "colposcopy", "coco": own.coco, "note": own.note}
+    common["mask_values"] = values
     if own.iarc:
-        return Iarc(modality=modality, location=own.iarc, coco=own.coco, note=own.note)
-    return Folders(
-        modality=modality,
-        location=str(own.folder),
-        coco=own.coco,
-        note=own.note,
-        positive=own.positive,
-        patient_pattern=own.patient_pattern,
-    )
+        return Iarc(location=own.iarc, **common)
+
+    common |= {"positive": own.positive, "negative": own.negative}
+    if own.samples:
+        return Sheet(location=own.samples, columns=tuple(own.columns.items()), **common)
+    return Folders(location=str(own.folder), patient_pattern=own.patient_pattern, **common)
+
+
+def _several(values: OneOrMore | None) -> tuple[MaskValue, ...]:
+    """Three numbers stay together, since they may be a colour."""
+    if not isinstance(values, tuple):
+        return () if values is None else (values,)
+    numbers = tuple(value for value in values if isinstance(value, int))
+    return (numbers,) if len(numbers) == len(values) == 3 else values

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from cervibench.claims import Claims
 from cervibench.datasets import coco
-from cervibench.datasets.listing import Listing, name_images
+from cervibench.datasets.listing import Listing, MaskValues, name_images
 from cervibench.digest import digest, file_state
 from cervibench.errors import InputError
 from cervibench.specs import Modality
@@ -21,6 +21,7 @@ class Source:
     fetched: bool = False  # the rule `fetch` fills `location`
     local_archive: str | None = None  # what it then unpacks in place of a download
     coco: str | None = None
+    mask_values: MaskValues | None = None
     note: str | None = None
 
     def read(self) -> Listing:
@@ -39,7 +40,9 @@ class Source:
         try:
             listing = self.read()
             name_images(listing.entries, self.folder)
+            listing.mask_values = listing.mask_values or self.mask_values
             if self.coco:
+                listing.left_out = [(file, why) for file, why in listing.left_out if Path(file) != Path(self.coco)]
                 coco.annotate(listing, Path(self.coco))
         except InputError as error:
             listing.problems.append(str(error))

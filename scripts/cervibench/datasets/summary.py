@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from cervibench.datasets.listing import Conventions
 from cervibench.digest import digest
 from cervibench.specs import Modality, Protocol, Stage, Task, Template
 
@@ -73,6 +74,7 @@ class Summary:
     copies: tuple[tuple[str, str], ...]
     templates: tuple[TemplateImage, ...]
     shards: tuple[ShardContent, ...]
+    conventions: Conventions
     digest: str
 
     def task(self, name: str) -> Task:

@@ -7,7 +7,7 @@ import numpy as np
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.grid import number, read_rows
-from cervibench.datasets.listing import plain
+from cervibench.datasets.spelling import plain
 from cervibench.errors import InputError
 from cervibench.evaluate.operating_points import thresholds
 from cervibench.evaluate.predictions import Predictions

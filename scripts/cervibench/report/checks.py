@@ -2,19 +2,14 @@
 
 import pandas as pd
 
+from cervibench.datasets.account import class_balance
 from cervibench.datasets.dataset import Dataset
 from cervibench.figures.page import PageWriter
 
 
 def data_checks(data: Dataset, page: PageWriter) -> None:
     samples, summary = data.samples.set_index("image"), data.summary
-    balance = [
-        (task.name, name, len(rows), rows["patient"].nunique(), rows["group"].nunique())
-        for task in summary.tasks
-        for name, rows in samples.groupby(task.column)
-    ]
-    columns = ["task", "class", "images", "patients", "groups"]
-    page.table("balance", pd.DataFrame(balance, columns=columns), "Class balance.")
+    page.table("balance", class_balance(data.samples, summary), "Class balance.")
 
     pairs = [
         (one, other, *samples["patient"][[one, other]], *samples["label"][[one, other]])
@@ -22,7 +17,7 @@ def data_checks(data: Dataset, page: PageWriter) -> None:
     ]
     copies = pd.DataFrame(pairs, columns=["image", "copy", "patient", "copy's patient", "label", "copy's label"])
     counts = {
-        "pairs of images that are copies, exact or resized or re-saved": len(copies),
+        "pairs of images that are copies, exact or changed": len(copies),
         "of those, under different patients": (copies["patient"] != copies["copy's patient"]).sum(),
         "of those, with conflicting labels": (copies["label"] != copies["copy's label"]).sum(),
         "groups that join several patients": (samples.groupby("group")["patient"].nunique() > 1).sum(),

@@ -9,8 +9,8 @@ from pathlib import Path
 from cervibench.arrays import Array
 from cervibench.atomic import write_bytes
 from cervibench.backbones.network import FrozenNetwork
-from cervibench.datasets.ingest import ingest
 from cervibench.datasets.inputs import MethodInputs
+from cervibench.datasets.intake import take_in
 from cervibench.datasets.listing import Entry
 from cervibench.datasets.summary import ImageFacts
 from cervibench.errors import InputError, refuse
@@ -60,17 +60,15 @@ class Application:
         return stage.outlines != "nothing"
 
     def _ingest(self, entries: Sequence[Entry]) -> list[ImageFacts]:
-        method, facts, problems = self.about.method, [], []
-        for entry in entries:
-            try:
-                facts.append(ingest(entry, self._folder, self.about.longest_side).facts)
-            except InputError as error:
-                problems.append(str(error))
-                continue
-            if method.needs_boxes and not facts[-1].boxes:
+        method = self.about.method
+        intake = take_in(entries, self._folder, self.about.longest_side, self.about.conventions)
+        problems = [message for _, message in intake.unreadable] + intake.ambiguous
+        for entry, found in intake.readable:
+            if method.needs_boxes and not found.facts.boxes:
                 problems.append(f"{entry.path}: this method needs an expert's box; give a sheet with boxes or masks")
         refuse(problems)
 
+        facts = [found.facts for _, found in intake.readable]
         if method.needs_annotation and not any(found.boxes for found in facts):
             raise InputError("this method needs an expert's annotation; give a sheet with boxes or masks")
         return facts

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from cervibench.backbones.weights import locate, weights_folder
+from cervibench.datasets.listing import Conventions, MaskValues
 from cervibench.saved.model import Description, Origin
 from cervibench.specs import Estimator, Features, Method, Picture, Stage, Template, Value, Weights, call
 
@@ -44,6 +45,7 @@ AS_THEN: dict[str, dict[str, object]] = {
     "anfis": {"cooccurrence": "pairs"},
     "dark_lesion": {"lesion": "all"},
 }
+CONVENTIONS = Conventions(MaskValues(ground=(0, "black")), depths=(16,))
 NOT_ARGUMENTS = ("function", "source", "name", "model", "device", "reference")
 # The files name no commit. These were the hub's when that release came out.
 COMMITS = {
@@ -67,6 +69,7 @@ def description(stored: Stored) -> Description:
         longest_side=stored["longest_side"],
         seed=stored["seed"],
         trained_on=Origin(**{**origin, "marks": tuple(origin["marks"])}),
+        conventions=CONVENTIONS,
     )
 
 

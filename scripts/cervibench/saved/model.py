@@ -6,6 +6,7 @@ from typing import Any
 
 from cervibench.arrays import Array
 from cervibench.code_version import CodeVersion, code_version
+from cervibench.datasets.listing import Conventions
 from cervibench.specs import Method, Modality, Stage, Weights
 
 
@@ -30,6 +31,7 @@ class Description:
     longest_side: int
     seed: int
     trained_on: Origin
+    conventions: Conventions  # by which its training files were read
     thresholds: tuple[tuple[str, float], ...] = ()  # by operating point
     code: CodeVersion | None = None  # of `code_names`, when it was saved
     own_code: str | None = None  # the same for the user's functions alone, without their libraries

@@ -5,9 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from cervibench.datasets.listing import Entry, Listing, name_images, pictures_under
-from cervibench.datasets.own.sheet import read_sheet
+from cervibench.datasets.grid import SHEETS
+from cervibench.datasets.listing import Entry, Listing, name_images
+from cervibench.datasets.own.mask_names import pair_masks
+from cervibench.datasets.own.sheet import read_unlabelled_sheet
 from cervibench.datasets.source import files_in
+from cervibench.datasets.walking import pictures_under, real_paths
 from cervibench.errors import refuse
 from cervibench.export import write_csv
 from cervibench.saved.application import Application, applied
@@ -17,8 +20,6 @@ from cervibench.saved.probes import verify
 from cervibench.segment.regions import measure, overlay
 from cervibench.specs import ORIGINAL
 
-SHEETS = (".csv", ".tsv", ".xlsx")
-
 
 def predict(model: Path, inputs: Sequence[Path], out: Path, trust: bool = False) -> pd.DataFrame:
     """Score pictures, folders of them or sheets, and write the table and any overlays."""
@@ -27,6 +28,8 @@ def predict(model: Path, inputs: Sequence[Path], out: Path, trust: bool = False)
     entries = _entries(inputs)
     destination.refuse_inputs([model, *inputs, *files_in(Listing(entries))])
     verify(saved, model)
+    if not saved.about.method.needs_annotation:
+        entries = [Entry(entry.path, label="", patient=None, where=entry.where, image=entry.image) for entry in entries]
 
     table = pd.DataFrame({"image": [entry.path for entry in entries]})
     with applied(saved, entries) as run:
@@ -44,15 +47,20 @@ def _entries(inputs: Sequence[Path]) -> list[Entry]:
     entries = []
     for path in inputs:
         if path.suffix.lower() in SHEETS:
-            listing = read_sheet(path, labelled=False)
+            listing = read_unlabelled_sheet(path)
             refuse(listing.problems)
             entries += listing.entries
+        elif path.is_dir():
+            pairing = pair_masks([file.relative_to(path) for file in pictures_under(path)])
+            for picture, masks in pairing.masks.items():
+                mask = str(path / masks[0]) if len(masks) == 1 else None
+                entries.append(Entry(str(path / picture), label="", patient=None, where="", mask=mask))
         else:
-            files = pictures_under(path) if path.is_dir() else [path]
-            entries += [Entry(str(file), label="", patient=None, where="") for file in files]
+            entries.append(Entry(str(path), label="", patient=None, where=""))
     refuse([] if entries else ["no pictures were found"])
 
-    entries = list({Path(entry.path).absolute(): entry for entry in entries}.values())
+    real_path = real_paths()
+    entries = list({real_path(entry.path): entry for entry in entries}.values())
     name_images(entries, Path.cwd())
     return entries
 

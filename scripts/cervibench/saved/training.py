@@ -39,6 +39,7 @@ def train(
         longest_side=longest_side,
         seed=fitter.seed,
         trained_on=Origin(dataset=data.name, modality=summary.modality, digest=summary.digest, marks=summary.marks),
+        conventions=summary.conventions,
         thresholds=tuple((point, value) for point, value in points.items() if np.isfinite(value)),
     )
     images = {stage.name: summary.template(stage.template).image for stage in stages if stage.template}

@@ -3,14 +3,14 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
 from cervibench.claims import Claimed, all_claimed, refuse_strangers, write_claims
 from cervibench.datasets.source import files_in
+from cervibench.datasets.walking import real_paths
 from cervibench.errors import InputError
 from cervibench.job import DURATION
-from cervibench.paths import RECORDS, Paths, adopted_file, has_been_run_in, record_file
+from cervibench.paths import RECORDS, TOP_LEVEL, Paths, adopted_file, has_been_run_in, record_file
 from cervibench.workflow.run import Run
 
 RELATIVE = Paths(".")
@@ -29,7 +29,7 @@ WILDCARDS = {
     "page": ".+",
     "format": "csv|tex|png|pdf|html",
     "download": "csv|png|jpg|bmp|BMP",
-    "log": f"({LOG_FOLDERS}|compare|inspect|notes|reading)/.+|audit|benchmark|reproduction|report",
+    "log": f"({LOG_FOLDERS}|compare|inspect|notes|reading|contact_sheet)/.+|audit|benchmark|reproduction|report",
 }
 
 
@@ -50,10 +50,9 @@ def refuse_inputs_among_outputs(run: Run, config_files: Iterable[str | Path]) ->
     downloads = matcher([DOWNLOADED], dataset=fetched)
 
     results = os.path.join(os.path.realpath(run.paths.results), "")  # noqa: PTH118
-    real_folder = cache(os.path.realpath)
+    real_path = real_paths()
     for path in map(str, [*config_files, *_users_files(run)]):
-        folder, name = os.path.split(path)
-        real = os.path.realpath(path) if Path(path).is_symlink() else f"{real_folder(folder)}/{name}"
+        real = real_path(path)
         below = real.removeprefix(results)
         if real.startswith(results) and (outputs.fullmatch(below) or downloads.fullmatch(below)):
             raise InputError(f"{path} is an input, but stands where an output goes. Move it, or change `results_dir`.")
@@ -73,8 +72,7 @@ def adoptable(results: Path) -> list[str]:
     if (results / RECORDS).is_dir() or not has_been_run_in(results):
         return []
     ours = matcher([*RELATIVE.patterns(), *EARLIER, DOWNLOADED, LOG])
-    tops = {pattern.partition("/")[0] for pattern in (*RELATIVE.patterns(), LOG)}
-    files = [file for top in tops for file in (results / top, *(results / top).rglob("*")) if file.is_file()]
+    files = [file for top in TOP_LEVEL for file in (results / top, *(results / top).rglob("*")) if file.is_file()]
     return list(filter(ours.fullmatch, (file.relative_to(results).as_posix() for file in files)))
 
 

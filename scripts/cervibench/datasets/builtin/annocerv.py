@@ -6,7 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cervibench.claims import Claims
-from cervibench.datasets.listing import Entry, Listing, Strokes
+from cervibench.datasets.listing import Entry, Listing
 from cervibench.datasets.source import Source
 from cervibench.errors import InputError
 from cervibench.settings import Section, Settings, Text
@@ -17,7 +17,7 @@ PHOTOGRAPHS = "33423554232652562233453334343253531222252423222312434222423523532
 MISALIGNED = {3, 4, 8, 10, 11, 12, 15, 16, 18, 19, 21, 22, 23, 24, 25, 27, 29, 33, 39, 43, 47, 50, 69, 78, 92}
 SCORES = "dataset/swede_scores.csv"
 BANDS = ["Swede 0-4", "Swede 5-6", "Swede 7-10"]
-ACETOWHITE = Strokes((255, 0, 255))
+ACETOWHITE = (255, 0, 255)
 FULL_WIDTH = 2976
 BY_DEFAULT = True
 
@@ -43,7 +43,7 @@ class AnnoCerv(Source):
         from tqdm import tqdm
 
         from cervibench.datasets.download import ADVICE, Downloader, is_absent
-        from cervibench.images import read_reduced
+        from cervibench.decoding import decode
 
         assert self.addresses
         pairs = [(name, name.replace(".jpg", ".png")) for *_, name in photographs()]
@@ -56,7 +56,7 @@ class AnnoCerv(Source):
                 for name in (photograph, overlay):
                     url = f"{self.addresses.images}/{quote(name)}"
                     try:
-                        downloader.get(url, self.folder / name, lambda path: read_reduced(path, 64))
+                        downloader.get(url, self.folder / name, lambda path: decode(path, 64))
                     except OSError as error:
                         if name == photograph or not is_absent(error):
                             raise
@@ -97,7 +97,7 @@ def _read(root: Path) -> Listing:
         overlay = path.with_suffix(".png")
         state = "missing" if not overlay.exists() else "misaligned" if case in MISALIGNED else "used"
         targets = {"binary": "high" if swede >= 5 else "low", "grade": BANDS[(swede >= 5) + (swede >= 7)]}
-        entry = Entry(str(path), targets["binary"], str(case), "", f"C{case}Aceto_{number}", mask_style=ACETOWHITE)
+        entry = Entry(str(path), targets["binary"], str(case), "", f"C{case}Aceto_{number}", strokes=ACETOWHITE)
         entry.mask = str(overlay) if state == "used" else None
         entry.targets, entry.known = targets, {"swede": swede, "overlay": state}
         listing.entries.append(entry)

@@ -13,7 +13,7 @@ from pydantic import Field
 
 from cervibench.atomic import write_bytes
 from cervibench.claims import Claims
-from cervibench.datasets.listing import Entry, Listing, MaskColours
+from cervibench.datasets.listing import Entry, Listing, MaskValues
 from cervibench.datasets.source import Source
 from cervibench.errors import InputError
 from cervibench.settings import Settings, Text
@@ -21,7 +21,7 @@ from cervibench.specs import Protocol
 
 NORMAL = ["normal_superficiel", "normal_intermediate", "normal_columnar"]
 ABNORMAL = ["light_dysplastic", "moderate_dysplastic", "severe_dysplastic", "carcinoma_in_situ"]
-COLOURS = MaskColours(region=(0, 0, 255), cytoplasm=(0, 0, 128))
+COLOURS = MaskValues(region=((0, 0, 255),), cytoplasm=((0, 0, 128),))
 NEW_DAY = 6 * 3600
 
 ARCHIVE = "smear2005.zip"
@@ -56,6 +56,7 @@ class Herlev(Source):
             screening=["binary", "cis_vs_light"],
             protocols=[Protocol("by_day", kept_apart="day")],
             marks=["groups inferred from file names"],
+            mask_values=COLOURS,
         )
         paths = sorted(self.folder.glob("*/*.BMP"))
         times = sorted({int(path.name.split("-")[0]) for path in paths})
@@ -64,7 +65,7 @@ class Herlev(Source):
         for path in paths:
             label, time = path.parent.name, path.name.split("-")[0]
             entry = Entry(path=str(path), label=label, patient=time, where="")
-            entry.mask, entry.mask_style = str(path.with_name(f"{path.stem}-d.bmp")), COLOURS
+            entry.mask = str(path.with_name(f"{path.stem}-d.bmp"))
             entry.targets = {"binary": "normal" if label in NORMAL else "abnormal", "grade": label}
             if label in listing.tasks["cis_vs_light"]:
                 entry.targets["cis_vs_light"] = label

@@ -4,9 +4,12 @@ import re
 from pathlib import Path
 
 from cervibench.datasets.grid import read_rows
-from cervibench.datasets.listing import Entry, Listing, pictures_under, plain
+from cervibench.datasets.listing import Entry, Listing
 from cervibench.datasets.source import Source
+from cervibench.datasets.spelling import plain
+from cervibench.datasets.walking import pictures_under
 
+IMAGES_WORKBOOK = "Cases - Images.xlsx"
 LESION = re.compile(r"\b[lh]sil|\bcin\s*\d|carcinoma|cancer|\bais\b")
 
 
@@ -27,7 +30,7 @@ def _read(root: Path) -> Listing:
     facts_of_cases = read_rows(root / "Cases Meta data.xlsx", columns, optional=("swedefinal",))
     cases = {_case(row["case number"]): row for _, row in facts_of_cases}
     files = {(_case(path.parent.name), plain(path.name)): path for path in pictures_under(root)}
-    sheet = root / "Cases - Images.xlsx"
+    sheet = root / IMAGES_WORKBOOK
     missing = unlabelled = 0
     for number, row in read_rows(sheet, ("case number", "file", "type")):
         case, where = _case(row["case number"]), f"{sheet}, row {number}"
@@ -44,6 +47,7 @@ def _read(root: Path) -> Listing:
             listing.entries.append(Entry(str(path), found["binary"], case, where, targets=targets, known=known))
         else:
             missing += 1
+    listing.left_out += [(str(path), "not listed as after acetic acid") for path in files.values()]
     listing.remarks += [
         f"{missing} listed photographs are not in the delivery.",
         f"{unlabelled} photographs lack a zone type or a finding, and are left out of that task.",

@@ -1,28 +1,40 @@
-"""A sample sheet: columns image and label, and optionally patient, mask, x, y, width and height."""
+"""A sample sheet: columns for the image and label, and optionally the patient, a mask and a box."""
 
-import difflib
 import math
-import os
 import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from cervibench.datasets.grid import number, read_rows
-from cervibench.datasets.listing import Entry, Listing, is_clutter, label_tasks, plain
-from cervibench.datasets.source import Source
+from cervibench.datasets.grid import Table, number, read_table
+from cervibench.datasets.labels import label_tasks
+from cervibench.datasets.listing import Entry, Listing
+from cervibench.datasets.own.headings import BOX, as_setting, columns_in_use, likely_columns
+from cervibench.datasets.own.locating import Locator
+from cervibench.datasets.patients import unify_patients
+from cervibench.datasets.source import Source, files_in
+from cervibench.datasets.spelling import id_key, label_key, plain
+from cervibench.datasets.walking import files_under, real_paths
+from cervibench.errors import InputError
+from cervibench.picture_files import SUFFIXES, is_clutter
+from cervibench.settings import Label
 
-BOX = ("x", "y", "width", "height")
+Chosen = Mapping[str, str | None]  # the setting `columns`
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sheet(Source):
     kind = "samples"
-    positive: tuple[str | int, ...] | None = None
+    positive: tuple[Label, ...] | None = None
+    negative: tuple[Label, ...] | None = None
+    columns: tuple[tuple[str, str | None], ...] = ()
 
     def read(self) -> Listing:
-        listing = read_sheet(Path(self.location))
-        label_tasks(listing, self.positive)
+        listing = read_sheet(Path(self.location), dict(self.columns))
+        unify_patients(listing)
+        label_tasks(listing, self.positive, self.negative)
+        _note_unlisted_pictures(listing)
         return listing
 
     @property
@@ -30,59 +42,103 @@ class Sheet(Source):
         return Path(self.location).parent
 
 
-def read_sheet(path: Path, labelled: bool = True) -> Listing:
+def read_sheet(path: Path, chosen: Chosen) -> Listing:
+    """No likely column is passed over in silence, and none is used on a guess."""
+    chosen = {role: heading and plain(heading) for role, heading in chosen.items()}
+    required = [chosen.get(role) or role for role in ("image", "label")]
+    table = read_table(path, required)
+    used = columns_in_use(table.headings, chosen)
+
+    absent = {role: heading for role, heading in used.items() if heading not in table.headings}
+    settled = {role: heading for role, heading in chosen.items() if role not in absent}
+    likely = likely_columns(table.headings, table.cells, settled)
+    if lacking := [
+        role for role in dict.fromkeys(["image", "label", *absent, *likely]) if role not in used.keys() - absent
+    ]:
+        setting = as_setting(settled | {role: likely.get(role, "HEADING") for role in lacking})
+        optional = "".join(f" (or `{role}: null` if there is none)" for role in ("patient", "mask") if role in lacking)
+        raise InputError(
+            f"{path}: has no column called {' or '.join(absent.get(role, role) for role in lacking)}; its headings are "
+            f"{', '.join(table.headings)}. Say which is which, under the data set: `{setting}`{optional}"
+        )
+    return _listing(table, used)
+
+
+def read_unlabelled_sheet(path: Path) -> Listing:
+    """For `predict`, which has no settings, and so takes the likely columns."""
+    table = read_table(path, ["image"])
+    used = likely_columns(table.headings, table.cells, {}) | columns_in_use(table.headings, {})
+    if "image" not in used:
+        raise InputError(f"{path}: has no column called image; its headings are {', '.join(table.headings)}")
+    return _listing(table, {role: heading for role, heading in used.items() if role not in ("label", "patient")})
+
+
+def _listing(table: Table, used: Mapping[str, str]) -> Listing:
     """An image may have several rows, one per box, if they agree on all else."""
-    listing = Listing()
-    entries: dict[str, Entry] = {}
-    required, optional = (("image", "label"), ("patient",)) if labelled else (("image",), ())
-    rows = read_rows(path, required, (*optional, "mask", *BOX))
-    columns = list(rows[0][1]) if rows else []
-    if labelled and "patient" not in columns:
-        alike = [name for name in columns if "patient" in name] + difflib.get_close_matches("patient", columns, 1, 0.8)
-        listing.problems += [
-            f"{path}: has no column patient; rename `{name}` if it holds the ids" for name in alike[:1]
-        ]
-    commas = any("," in row.get(column, "") for _, row in rows for column in BOX)
-    for row_number, row in rows:
-        where = f"{path}, row {row_number}"
-        name = row["image"].replace("\\", "/").rpartition("/")[2]
-        if is_clutter(name) or name.lower() == "thumbs.db" or "__MACOSX" in row["image"]:
+    table.refuse_repeated(used.values())
+    unused = [heading for heading in table.headings if heading not in used.values()]
+    listing = Listing(columns=dict(used), unused_columns=unused)
+    rows = {number: {role: cells[heading] for role, heading in used.items()} for number, cells in table.rows}
+    images = Locator(table.path.parent, (row["image"] for row in rows.values()))
+    masks = Locator(table.path.parent, (row.get("mask", "") for row in rows.values()), masks=True)
+    commas = any("," in row.get(column, "") for row in rows.values() for column in BOX)
+
+    real_path, entries = real_paths(), dict[str, Entry]()
+    for row_number, row in rows.items():
+        where = f"{table.path}, row {row_number}"
+        *folders, name = re.split(r"[\\/]", row["image"])
+        if is_clutter(name) or "__MACOSX" in folders:
             continue
-        blank = [column for column in ("image", "label", "patient")[: 3 if labelled else 1] if row.get(column) == ""]
-        listing.problems += [f"{where}: the {column} is blank" for column in blank]
+        listing.problems += [
+            f"{where}: the {role} is blank" for role in ("image", "label", "patient") if row.get(role) == ""
+        ]
         if not row["image"]:
             continue
-        mask = _beside(path, row["mask"]) if row.get("mask") else None
-        entry = Entry(_beside(path, row["image"]), row.get("label", ""), row.get("patient"), where, mask=mask)
-        first = entries.setdefault(entry.path, entry)
-        for column in ("label", "patient", "mask"):
-            old, new = getattr(first, column), getattr(entry, column)
-            if old and new and plain(old) != plain(new):
-                listing.problems.append(f"{where}: {row['image']} has the {column} {new}, but {old} in {first.where}")
-        first.mask = first.mask or mask
-        if any(row.get(column) for column in BOX):
-            try:
+        try:
+            entry = Entry(images.locate(row["image"]), row.get("label", ""), row.get("patient"), where)
+            entry.mask = masks.locate(row["mask"]) if _is_filled(row.get("mask")) else None
+            first = entries.setdefault(real_path(entry.path), entry)
+            _join(first, entry)
+            if any(_is_filled(row.get(column)) for column in BOX):
                 first.boxes.append(_box(row, commas))
-            except ValueError as error:
-                listing.problems.append(f"{where}: {error}")
+        except ValueError as error:
+            listing.problems.append(f"{where}: {error}")
     listing.entries = list(entries.values())
     return listing
 
 
-def _beside(sheet: Path, cell: str) -> str:
-    return os.path.normpath(sheet.parent / cell.replace("\\", "/"))
+def _is_filled(cell: str | None) -> bool:
+    """R and pandas write these where an image has no mask or box."""
+    return plain(cell or "") not in ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 
 
-def _box(row: dict[str, str], commas: bool) -> list[float]:
+def _join(first: Entry, again: Entry) -> None:
+    keys: dict[str, Callable[[str], str]] = {"label": label_key, "patient": id_key, "mask": str}
+    for role, key in keys.items():
+        old, new = getattr(first, role), getattr(again, role)
+        if old and new and key(old) != key(new):
+            raise InputError(f"{Path(again.path).name} has the {role} {new}, but {old} in {first.where}")
+    first.mask = first.mask or again.mask
+
+
+def _box(row: Mapping[str, str], commas: bool) -> list[float]:
     """`commas` says whether any box in the sheet has a comma, which makes a point a likely mark of thousands."""
     cells = [row.get(column, "") for column in BOX]
     for cell in cells if commas else cells[2:]:
         if re.fullmatch(r"[1-9][.,]\d{3}", cell):
-            raise ValueError(
+            raise InputError(
                 f"{cell} could be a fraction or thousands; write pixels as whole numbers without a separator"
             )
     with suppress(ValueError):
         box = list(map(number, cells))
         if all(map(math.isfinite, box)) and min(box[2:]) > 0:
             return box
-    raise ValueError(f"a box needs x, y and a positive width and height, not {cells}")
+    raise InputError(f"a box needs x, y and a positive width and height, not {cells}")
+
+
+def _note_unlisted_pictures(listing: Listing) -> None:
+    """Those in the folders of the listed ones."""
+    listed = set(files_in(listing))
+    for folder in sorted({Path(entry.path).parent for entry in listing.entries}):
+        pictures = (str(file) for file in files_under(folder, deep=False) if file.name.lower().endswith(SUFFIXES))
+        listing.left_out += [(picture, "not in the sheet") for picture in pictures if picture not in listed]
