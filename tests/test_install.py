@@ -1,10 +1,22 @@
-"""The wheel carries the whole workflow."""
+"""The pins suit each Python that we name, any folder will do, and the wheel carries the whole workflow."""
 
 import os
+import re
 import sys
 import zipfile
+from importlib.metadata import metadata
+
+from packaging.specifiers import SpecifierSet
 
 from project import HOME, Project, call
+
+
+def test_every_pin_admits_the_oldest_and_the_newest_python():
+    pins = "".join((HOME / "envs" / name).read_text() for name in ("requirements.txt", "requirements-dev.txt"))
+    names = re.findall(r"^([\w-]+)==", pins, re.MULTILINE)
+    needs = {name: SpecifierSet(metadata(name).get("Requires-Python", "")) for name in names}
+    assert "torch" in needs
+    assert not {name: need for name, need in needs.items() if "3.11.0" not in need or "3.13.0" not in need}
 
 
 def test_a_wheel_runs_in_an_empty_folder(tmp_path):
