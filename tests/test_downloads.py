@@ -1,14 +1,18 @@
 """Downloads, from a server on loopback."""
 
+import email.utils
 import functools
 import http.server
 import os
+import re
 import signal
 import socket
 import subprocess
 import threading
 import time
 import zipfile
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +21,8 @@ from cervibench.datasets.builtin import annocerv, herlev
 from cervibench.errors import InputError
 from checking import fetched
 from project import Project
+
+NOW = 1_800_000_000
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
@@ -30,6 +36,10 @@ class Handler(http.server.SimpleHTTPRequestHandler):
             return super().do_GET()
         if isinstance(fault, int):
             return self.send_error(fault)
+        if isinstance(fault, tuple):
+            self.send_response(fault[0])
+            self.send_header("Retry-After", fault[1])
+            return self.end_headers()
         self.send_response(200)
         self.send_header("Content-Length", "13" if fault == "html" else "100000")
         self.end_headers()
@@ -51,17 +61,66 @@ def fetch_annocerv(folder, url):
     fetched(annocerv.AnnoCerv(modality="colposcopy", location=str(folder), addresses=addresses))
 
 
-@pytest.fixture
-def server(shared, monkeypatch):
-    monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
-    with http.server.ThreadingHTTPServer(
-        ("127.0.0.1", 0), functools.partial(Handler, directory=shared / "data")
-    ) as server:
+@contextmanager
+def serving(folder):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
         server.faults, server.requests, server.stalled = {}, [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def server(shared, monkeypatch):
+    monkeypatch.setattr(download, "RETRY", download.RETRY.new(backoff_factor=0))
+    with serving(shared / "data") as server:
+        yield server
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds that would have been slept, by a clock that stands at NOW."""
+    slept = []
+    monkeypatch.setattr(time, "sleep", slept.append)
+    monkeypatch.setattr(time, "time", lambda: NOW)
+    return slept
+
+
+@pytest.mark.parametrize(
+    ("faults", "expected", "announced"),
+    [
+        ([(429, "7"), (503, "300")], [7, 300], True),
+        ([(429, email.utils.formatdate(NOW + 90, usegmt=True))], [90], True),
+        ([429, (429, "soon")], [60, 60], True),
+        ([(429, email.utils.formatdate(NOW - 90, usegmt=True)), (429, "0")], [1], False),
+        ([503] * 5, [1, 2, 4, 8], False),
+    ],
+)
+def test_a_busy_server_is_waited_for(tmp_path, waits, capfd, faults, expected, announced):
+    (tmp_path / "file").write_text("content")
+    with serving(tmp_path) as server:
+        server.faults["file"] = list(faults)
+        assert download.Downloader().get(f"{server.url}/file", tmp_path / "copy", Path.read_text) == "content"
+    assert waits == expected
+    assert re.findall(r"waiting (\d+) s", capfd.readouterr().err) == [str(wait) for wait in expected if announced]
+
+
+@pytest.mark.parametrize(
+    ("faults", "expected", "message"),
+    [([(429, "301")], [], "Retry-After: 301, and the longest wait is 300 s"), ([(429, "9")] * 6, [9] * 5, "Too Many")],
+)
+def test_waiting_is_bounded_and_a_rerun_goes_on(tmp_path, waits, faults, expected, message):
+    scores = tmp_path / "upstream" / annocerv.SCORES
+    scores.parent.mkdir(parents=True)
+    scores.write_text("5\n" * 100)
+    with serving(tmp_path / "upstream") as server:
+        for _ in range(2):
+            server.faults[".jpg"] = list(faults)
+            with pytest.raises(InputError, match=f"{message}.*\n.*a rerun goes on from there"):
+                fetch_annocerv(tmp_path / "copy", server.url)
+    assert waits == expected * 2
+    assert server.requests.count(f"/{annocerv.SCORES}") == 1
 
 
 def test_herlev_retries_and_uses_the_mirror(server, tmp_path):
