@@ -1,6 +1,9 @@
 PYTHON ?= python3
 CORES ?= all
+# The address of the index with another build of PyTorch, for the CPU or an older CUDA; see docs/cluster.md.
+TORCH_INDEX ?=
 BIN := .venv/bin
+TORCH := $(if $(TORCH_INDEX),.venv/torch-$(firstword $(shell echo "$(TORCH_INDEX)" | cksum)))
 
 .PHONY: demo reproduce test test-cluster bench generated
 
@@ -31,9 +34,16 @@ generated: demo
 	$(BIN)/snakemake --configfile config/demo.yaml --rulegraph > docs/rulegraph.dot
 	dot -Tpng -Gdpi=80 docs/rulegraph.dot > docs/rulegraph.png
 
-.venv/%: envs/%.txt envs/requirements.txt pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --requirement $< --editable .
+.venv/%: envs/%.txt envs/requirements.txt pyproject.toml $(TORCH) | $(BIN)/pip
+	$(if $(TORCH),,@echo "On Linux, PyTorch's default build downloads 3 GB, once. TORCH_INDEX picks another: see README.md.")
+	$(BIN)/pip install --requirement $< --editable .
 	touch $@
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# Only PyTorch itself comes from that index. The rule above keeps it, and adds what it needs.
+$(TORCH): envs/requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --index-url "$(TORCH_INDEX)" --force-reinstall --no-deps --constraint $< torch
+	rm -f .venv/torch-* .venv/requirements*
+	touch $@
+
+$(BIN)/pip:
+	"$(PYTHON)" -m venv .venv
