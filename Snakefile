@@ -14,7 +14,7 @@ sys.path.insert(0, str(HOME / "scripts"))
 import cervibench.report
 from cervibench.report.shown_settings import shown_settings
 from cervibench.studies.declaration import all_studies
-from cervibench.workflow.dag import keep_records
+from cervibench.workflow.dag import end_with_our_messages, keep_records
 from cervibench.workflow.declared import Declared
 from cervibench.workflow.inputs import Inputs
 from cervibench.workflow.launch import growing, share_library
@@ -27,6 +27,8 @@ configfile: HOME / "config" / "config.yaml"
 
 report: "rules/captions/workflow.rst"
 
+
+end_with_our_messages()
 
 this_run = Run(config, HOME, lambda dataset: checkpoints.samples.get(dataset=dataset).output.summary)
 settings = this_run.settings

@@ -15,6 +15,8 @@ from cervibench.errors import InputError
 from cervibench.paths import Paths, adopted_file, claims_file
 
 DURATION, MEMORY = "seconds: ", "peak megabytes: "
+PREFIX = "\ncervibench: "
+REFUSED = 65  # the exit status of a job whose input is bad: EX_DATAERR
 MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10  # in the unit of ru_maxrss
 
 
@@ -22,10 +24,10 @@ MEGABYTE = 1 << 20 if sys.platform == "darwin" else 1 << 10  # in the unit of ru
 def job(snakemake: Any) -> Iterator[Claims]:
     """Send all that the block prints to the rule's log, and yield the list of the job's further files.
 
-    A failure is shown on the terminal too, without a traceback if the cause is the input.
+    Bad input leaves only its message, in the log, where the end of the run finds it. A bug is raised as well.
     """
     os.environ["OPENCV_FOR_THREADS_NUM"] = "1"  # Snakemake limits the other libraries
-    with Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8") as log:
+    with Path(snakemake.log[0]).open("w", buffering=1, encoding="utf-8", errors="backslashreplace") as log:
         start = time.perf_counter()
         try:
             with redirect_stdout(log), redirect_stderr(log):
@@ -33,13 +35,21 @@ def job(snakemake: Any) -> Iterator[Claims]:
                 yield claims
                 claims.save()
         except (InputError, OSError) as error:
-            print(f"cervibench: {error}", file=log)
-            sys.exit(f"\ncervibench: {error}\n")
+            print(f"{PREFIX}{error}", file=log)
+            sys.exit(REFUSED)
         except Exception:
             traceback.print_exc(file=log)
             raise
         print(f"{MEMORY}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE:.0f}", file=log)
         print(f"{DURATION}{time.perf_counter() - start:.2f}", file=log)
+
+
+def refusal_in(log: Path) -> str:
+    """The message with which a job refused its input, if it did."""
+    try:
+        return log.read_text("utf-8", errors="replace").partition(PREFIX)[2].rstrip()
+    except OSError:
+        return ""
 
 
 def _claims(paths: Paths, log: str) -> Claims:

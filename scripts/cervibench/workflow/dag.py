@@ -1,19 +1,52 @@
-"""Where the records meet Snakemake: the one module that leans on its internals, which is why its version is pinned."""
+"""Where we reach into Snakemake: the one module that leans on its internals, which is why its version is pinned."""
 
+import atexit
+import logging
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import snakemake.workflow
 from snakemake.dag import DAG
 from snakemake.jobs import AbstractJob, Job
+from snakemake.logging import logger
 from snakemake.settings.types import DeploymentMethod
+from snakemake_interface_logger_plugins.common import LogEvent
 
+from cervibench.job import REFUSED
+from cervibench.workflow.ending import ending
 from cervibench.workflow.launch import lock_results
 from cervibench.workflow.ownership import refuse_inputs_among_outputs, refuse_strangers_among_outputs, take_charge
 from cervibench.workflow.records import Records
 from cervibench.workflow.run import Run, stops_the_run
 from cervibench.workflow.tidying import Tidier
+
+
+def end_with_our_messages() -> None:
+    """`onerror` would not do: Snakemake prints more after it, and skips it when the first planning fails."""
+    logger.addFilter(_follow_jobs)
+    logger.addFilter(_is_worth_showing)
+    atexit.register(ending.show)
+
+
+def _follow_jobs(record: Any) -> bool:
+    event = getattr(record, "event", None)
+    if event in (LogEvent.JOB_INFO, LogEvent.JOB_ERROR):
+        note = ending.job_started if event == LogEvent.JOB_INFO else ending.job_failed
+        for log in record.log:
+            note(Path(log).absolute())  # Snakemake leaves a --directory before it exits
+    return True
+
+
+def _is_worth_showing(record: logging.LogRecord) -> bool:
+    """Snakemake takes a job's refusal for a crash, and one while planning for the user's Ctrl-C."""
+    text = str(record.msg)
+    if text.startswith("Terminating processes on user request"):
+        return not ending.while_planning
+    if "Look above for error messages" in text or "At least one job did not complete successfully" in text:
+        return not ending.messages()
+    return f"returned non-zero exit status {REFUSED}." not in text
 
 
 def keep_records(workflow: Any, run: Run) -> None:

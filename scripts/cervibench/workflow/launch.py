@@ -16,12 +16,14 @@ def share_library(scripts: Path) -> None:
 
 def lock_results(results: Path) -> filelock.BaseFileLock:
     """Keep other runs out for as long as the lock lives. Unlike Snakemake's, it ends when the run is killed."""
-    results.mkdir(parents=True, exist_ok=True)
     lock = filelock.FileLock(results / ".lock", blocking=False)
     try:
+        results.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except filelock.Timeout:
         raise InputError(f"another run is writing to {results}") from None
+    except OSError as error:
+        raise InputError(f"results_dir: {results} cannot be written to ({error})") from error
     return lock
 
 

@@ -17,6 +17,7 @@ from cervibench.specs import Method, Stage
 from cervibench.studies.declaration import Coverage, all_studies
 from cervibench.workflow.catalogue import Catalogue, declare_stages
 from cervibench.workflow.configuration import datasets_in_use, read_settings
+from cervibench.workflow.ending import ending
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -30,7 +31,7 @@ def stops_the_run(function: Callable[P, T]) -> Callable[P, T]:
         try:
             return function(*arguments, **keywords)
         except InputError as error:
-            print(f"\ncervibench: {error}\n", file=sys.stderr)  # the scheduler would not show an exit's message
+            ending.while_planning.append(str(error))
             sys.exit(1)
 
     return guarded
