@@ -14,7 +14,7 @@ sys.path.insert(0, str(HOME / "scripts"))
 import cervibench.report
 from cervibench.report.shown_settings import shown_settings
 from cervibench.studies.declaration import all_studies
-from cervibench.workflow.dag import end_with_our_messages, keep_records
+from cervibench.workflow.dag import end_with_our_messages, keep_records, quote_the_interpreter
 from cervibench.workflow.declared import Declared
 from cervibench.workflow.inputs import Inputs
 from cervibench.workflow.launch import growing, share_library
@@ -40,6 +40,7 @@ ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
 PUBLISHED = str(HOME / "config" / "published.csv")
 
 share_library(HOME / "scripts")
+quote_the_interpreter()
 keep_records(workflow, this_run)
 
 

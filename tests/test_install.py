@@ -2,7 +2,9 @@
 
 import os
 import re
+import site
 import sys
+import venv
 import zipfile
 from importlib.metadata import metadata
 
@@ -17,6 +19,19 @@ def test_every_pin_admits_the_oldest_and_the_newest_python():
     needs = {name: SpecifierSet(metadata(name).get("Requires-Python", "")) for name in names}
     assert "torch" in needs
     assert not {name: need for name, need in needs.items() if "3.11.0" not in need or "3.13.0" not in need}
+
+
+def test_folders_may_have_spaces_and_quotes_in_their_names(tmp_path):
+    environment = tmp_path / "Ann's env"
+    venv.create(environment, symlinks=True)
+    packages = next(environment.glob("lib/*/site-packages"))
+    (packages / "ours.pth").write_text("\n".join(site.getsitepackages()))
+    project = Project(tmp_path / 'the "real" work', patients=4, studies=[], results_dir='Ann\'s "new" results')
+    project.clone_workflow(tmp_path / "Ann's clone")
+
+    _, *arguments = project.command(f"{project.settings['results_dir']}/datasets/mine/samples.csv")
+    call([environment / "bin/python", *arguments], project.folder)
+    assert len(project.table("datasets/mine/samples.csv")) == 8
 
 
 def test_a_wheel_runs_in_an_empty_folder(tmp_path):

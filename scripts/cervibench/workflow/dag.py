@@ -2,6 +2,8 @@
 
 import atexit
 import logging
+import shlex
+import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -11,7 +13,9 @@ import snakemake.workflow
 from snakemake.dag import DAG
 from snakemake.jobs import AbstractJob, Job
 from snakemake.logging import logger
+from snakemake.script import PythonScript
 from snakemake.settings.types import DeploymentMethod
+from snakemake_interface_executor_plugins.executors.real import RealExecutor
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from cervibench.job import REFUSED
@@ -47,6 +51,21 @@ def _is_worth_showing(record: logging.LogRecord) -> bool:
     if "Look above for error messages" in text or "At least one job did not complete successfully" in text:
         return not ending.messages()
     return f"returned non-zero exit status {REFUSED}." not in text
+
+
+def quote_the_interpreter() -> None:
+    """Snakemake gives Python's path to the shell as it stands, both for a script and for a cluster's job."""
+    script_command, cluster_command = PythonScript._execute_cmd, RealExecutor.format_job_exec
+
+    def run_script(script: PythonScript, command: str, **keywords: Any) -> Any:
+        return script_command(script, command.replace("{py_exec}", "{py_exec:q}"), **keywords)
+
+    def format_job(executor: RealExecutor, job: AbstractJob) -> str:
+        command = cluster_command(executor, job)
+        return command.replace(f"{sys.executable} -m snakemake", f"{shlex.quote(sys.executable)} -m snakemake")
+
+    PythonScript._execute_cmd = run_script
+    RealExecutor.format_job_exec = format_job
 
 
 def keep_records(workflow: Any, run: Run) -> None:
