@@ -86,7 +86,7 @@ def test_each_failed_check_has_its_message_at_the_end(tmp_path):
 
 def test_bad_input_that_is_found_after_the_check_ends_with_its_message(tmp_path):
     project = Project(tmp_path, patients=6, studies=[])
-    (message,) = last_words(project.run("results/datasets/mine/inspect/nobody.png", fails=True))
+    (message,) = last_words(project.run("results/datasets/mine/preprocessed/original/nobody.png", fails=True))
     assert "nobody" in message and "\n" not in message
 
 
