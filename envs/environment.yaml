@@ -15,7 +15,7 @@ dependencies:
   - openpyxl >=3.1
   - pandas >=3
   - pillow >=11
-  - pip
+  - pillow-heif >=1
   - py-opencv >=4.12
   - pyarrow >=18
   - pycocotools >=2.0.8
@@ -32,5 +32,3 @@ dependencies:
   - tqdm >=4.66
   - transformers >=5,<6
   - urllib3 >=2
-  - pip:
-      - pi-heif >=1 # not on conda-forge

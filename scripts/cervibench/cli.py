@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from cervibench.errors import InputError
+from cervibench.workflow.config_files import check_config_files
 
 PACKAGE = Path(__file__).parent
 # A wheel holds the workflow inside the package; a clone holds the package inside the workflow.
@@ -41,10 +42,10 @@ def main() -> None:
     predict.add_argument("--trust", action="store_true", help="allow a model that names a user's own code")
 
     command, *rest = sys.argv[1:] or [""]
-    if command in PRESETS:
-        _snakemake(PRESETS[command], rest)
-    arguments = parser.parse_args()
     try:
+        if command in PRESETS:
+            _snakemake(PRESETS[command], rest)
+        arguments = parser.parse_args()
         if command == "init":
             _init(arguments.file, arguments.data)
         else:
@@ -59,6 +60,7 @@ def main() -> None:
 
 def _snakemake(ours: list[str], arguments: list[str]) -> None:
     """Become Snakemake. Of an option given twice it takes the last, so the user's arguments come after ours."""
+    check_config_files(arguments)
     if "--profile" in arguments[:-1]:
         at = arguments.index("--profile") + 1
         if not Path(arguments[at]).exists() and (HOME / arguments[at]).is_dir():

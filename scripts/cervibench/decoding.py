@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 
 import cv2
 import numpy as np
-import pi_heif
+import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 from PIL.PngImagePlugin import PngImageFile
 from PIL.TiffImagePlugin import TiffImageFile
@@ -32,7 +32,7 @@ TURNS = {
 SIDEWAYS = (5, 6, 7, 8)
 DRAWING_COLOURS = 8
 
-pi_heif.register_heif_opener()
+pillow_heif.register_heif_opener()
 
 
 class Decoded(NamedTuple):
@@ -55,6 +55,7 @@ def decode(path: str | Path, longest: int | None, depths: Sequence[int] = DEPTHS
     A large JPEG is decoded at a half, a quarter or an eighth of its size where that is enough.
     """
     with opened(path) as picture:
+        is_deep = _is_deep(picture)  # asked first, as looking for a PNG's turn decodes it
         turn, pages = orientation(picture), _pages(picture)
         width, height = stored = picture.size
         # Pillow reports a TIFF's size upright already.
@@ -64,7 +65,8 @@ def decode(path: str | Path, longest: int | None, depths: Sequence[int] = DEPTHS
         picture.draft(None, (max(1, round(stored[0] * factor)), max(1, round(stored[1] * factor))))
 
         depth = None
-        if (deep := _deep_pixels(picture, path)) is not None:
+        if is_deep:
+            deep = _deep_pixels(picture, path)
             depth = min(bits for bits in (*depths, 16) if deep.max() < 1 << bits)
             straight = turned(_eight_bits(deep, depth), 1 if picture.format == "TIFF" else turn)
         else:
@@ -122,18 +124,21 @@ def _pages(picture: Image.Image) -> int:
     return 1 if picture.format in ("MPO", "HEIF") else picture.info.get("frames") or getattr(picture, "n_frames", 1)
 
 
-def _deep_pixels(picture: Image.Image, path: str | Path) -> Array | None:
-    """The values of a picture of more than 8 bits. Of a coloured one, Pillow would keep only the upper byte."""
+def _is_deep(picture: Image.Image) -> bool:
+    """Whether it has more than 8 bits a channel."""
+    is_deep_png = isinstance(picture, PngImageFile) and any(";16" in str(tile.args) for tile in picture.tile)
+    is_deep_tiff = isinstance(picture, TiffImageFile) and 16 in picture.tag_v2.get(ExifTags.Base.BitsPerSample, ())
+    return is_deep_png or is_deep_tiff or picture.mode.startswith(("I", "F"))
+
+
+def _deep_pixels(picture: Image.Image, path: str | Path) -> Array:
+    """Of a coloured picture, Pillow would keep only the upper byte."""
     if picture.mode.startswith(("I", "F")):
         values = np.asarray(picture)
         if picture.mode == "F" or values.min() < 0 or values.max() >= 1 << 16:
             raise ValueError("32-bit pixels have no fixed range; save it with 8 or 16 bits")
         return values
 
-    is_deep_png = isinstance(picture, PngImageFile) and ";16" in str(picture.tile[0].args)
-    is_deep_tiff = isinstance(picture, TiffImageFile) and 16 in picture.tag_v2.get(ExifTags.Base.BitsPerSample, ())
-    if not (is_deep_png or is_deep_tiff):
-        return None
     flags = cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION
     values = cv2.imdecode(np.fromfile(path, np.uint8), flags)
     if values is None:

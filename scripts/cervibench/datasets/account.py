@@ -11,7 +11,7 @@ from cervibench.datasets.summary import Summary
 
 
 def account(name: str, table: pd.DataFrame, summary: Summary, listing: Listing, intake: Intake) -> str:
-    """An item's details are indented under it, and each file has a line."""
+    """An item's details follow it as a list, in which each file has a line."""
     patients = (
         f"{table['patient'].nunique():,} patients"
         if all(entry.patient for entry in listing.entries)
@@ -65,14 +65,14 @@ def _annotation(table: pd.DataFrame, intake: Intake) -> Iterator[str]:
     empty = (table["masked"] & ~boxed).sum()
     yield f"Images with a mask: {table['masked'].sum():,} ({empty:,} empty); with boxes: {boxed.sum():,}"
     sides = {found.sides[:2] for _, found in intake.readable if found.sides and found.sides.region}
-    yield from (f"  the region is {region} on a ground of {ground}" for ground, region in sorted(sides))
+    yield from (f"- the region is {region} on a ground of {ground}" for ground, region in sorted(sides))
 
 
 def _pictures(intake: Intake) -> Iterator[str]:
     for depth in intake.conventions.depths:
         if count := sum(found.depth == depth for _, found in intake.readable):
             yield f"Pictures of 16 bits, taken to use {depth}: {count:,}"
-    if paged := [f"  {entry.path} ({found.pages} pages)" for entry, found in intake.readable if found.pages > 1]:
+    if paged := [f"- {entry.path} ({found.pages} pages)" for entry, found in intake.readable if found.pages > 1]:
         yield f"Files of which only the first page or frame is read: {len(paged):,}"
         yield from paged
 
@@ -85,7 +85,7 @@ def _left_out(files: Iterable[tuple[str, str]]) -> Iterator[str]:
         yield "Files left out: none"
     for reason, names in by_reason.items():
         yield f"Files left out, {reason}: {len(names):,}"
-        yield from (f"  {name}" for name in names)
+        yield from (f"- {name}" for name in names)
 
 
 def _copies(table: pd.DataFrame, summary: Summary) -> Iterator[str]:
@@ -93,4 +93,4 @@ def _copies(table: pd.DataFrame, summary: Summary) -> Iterator[str]:
     labels = dict(zip(table["image"], table["label"]))
     for one, other in summary.copies:
         conflict = f", labelled {labels[one]} and {labels[other]}" if labels[one] != labels[other] else ""
-        yield f"  {one} and {other}{conflict}"
+        yield f"- {one} and {other}{conflict}"

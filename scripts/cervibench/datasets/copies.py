@@ -1,41 +1,52 @@
-"""Finding copies of a picture, resized and re-saved ones too, and merging the groups that share one."""
+"""Finding copies of a picture, changed ones too, and merging the groups that share one. See docs/copies.md."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-import cv2
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from cervibench.arrays import Array
-from cervibench.images import resize, to_gray
+from cervibench.datasets.detail import content
+from cervibench.datasets.neighbours import candidates, occurrence
+from cervibench.datasets.overlay import agreement
+from cervibench.datasets.placement import placements
+from cervibench.datasets.signature import as_records
 
-SIMILAR_LAYOUT, SIMILAR_DETAIL = 0.9, 0.9
-NEIGHBOURS, BLOCK = 8, 512
+MIN_AGREEMENT = 0.72
+MEMBERS_SEARCHED_AGAIN = 2
 
 
 def find_copies(pixels: Sequence[str], signatures: Array, picture: Callable[[int], Array]) -> list[tuple[int, int]]:
-    """Pairs of positions: those with the same `pixels` digest, and those alike in both layout and fine detail."""
+    """Pairs (earlier, later) of positions with the same `pixels` digest, or whose detail agrees when overlaid.
+
+    The pairs connect each set of copies and no more: n copies of one picture give n - 1 pairs.
+    """
     links = same_value(pixels)
-    pairs, distinct = [(i, j) for i, j in links if i != j], [i for i, j in links if i == j]
-    vectors = signatures[distinct]
-    for start in range(0, len(distinct), BLOCK):
-        likeness = vectors[start : start + BLOCK] @ vectors[: start + BLOCK].T
-        likeness[:, start:] = np.tril(likeness[:, start:], -1)
-        for row in np.flatnonzero(likeness.max(axis=1) > SIMILAR_LAYOUT):
-            later, alike = distinct[start + row], np.flatnonzero(likeness[row] > SIMILAR_LAYOUT)
-            own = picture(later)
-            for column in alike[np.argsort(-likeness[row, alike], kind="stable")[:NEIGHBOURS]]:
-                if _detail_likeness(own, picture(distinct[column])) > SIMILAR_DETAIL:
-                    pairs.append((distinct[column], later))
-    return pairs
+    pairs = [(i, j) for i, j in links if i != j]
+    records = as_records(signatures)
+
+    def are_copies(i: int, j: int) -> bool:
+        found = placements(records[i], records[j])
+        return any(agreement(content(picture(i)), content(picture(j)), place) > MIN_AGREEMENT for place in found)
+
+    searched = [i for i, j in links if i == j]
+    sets = DisjointSet(searched)
+    while searched:
+        joined = []
+        for first, second in candidates(records, np.array(searched), np.array([sets[i] for i in searched])):
+            if not sets.connected(first, second) and are_copies(first, second):
+                sets.merge(first, second)
+                joined.append((first, second))
+        pairs += joined
+        searched = _members_of_grown(sets, searched, joined)
+    return sorted(pairs)
 
 
-def _detail_likeness(first: Array, second: Array) -> float:
-    """The correlation of the pictures less their blur, at half the smaller one's size and 128 pixels at most."""
-    height, width = (int(np.clip(min(sides) // 2, 8, 128)) for sides in zip(first.shape[:2], second.shape[:2]))
-    smalls = (resize(to_gray(rgb).astype(np.float32), width, height) for rgb in (first, second))
-    one, other = (small - cv2.GaussianBlur(small, (0, 0), 1.5) for small in smalls)
-    return float(np.vdot(one, other) / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-9))
+def _members_of_grown(sets: DisjointSet, searched: list[int], joined: list[tuple[int, int]]) -> list[int]:
+    """A few of each set that has just grown. Close copies fill each other's candidates, and may hide further ones."""
+    grown = {sets[i] for i, _ in joined}
+    members = np.array([i for i in searched if sets[i] in grown])
+    return members[occurrence(np.array([sets[i] for i in members])) < MEMBERS_SEARCHED_AGAIN].tolist()
 
 
 def merge(groups: Sequence[str], links: Iterable[tuple[int, int]]) -> list[str]:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from pathlib import Path
 from typing import Any
 
 import snakemake.workflow
@@ -20,6 +21,7 @@ from snakemake_interface_logger_plugins.common import LogEvent
 
 from cervibench.job import REFUSED
 from cervibench.workflow.ending import ending
+from cervibench.workflow.accounts import shortened
 from cervibench.workflow.launch import lock_results
 from cervibench.workflow.ownership import refuse_inputs_among_outputs, refuse_strangers_among_outputs, take_charge
 from cervibench.workflow.records import Records
@@ -87,6 +89,7 @@ class RecordedDAG(DAG):
         self.run, self.records = run, Records(run.paths, conda)
         self.executes = self.workflow.executor_plugin is not None and not self.workflow.dryrun
         self.outdated_files: set[str] = set()
+        self.accounted_for: set[str] = set()
         self._prepare_folder()
 
     async def update_needrun(self, create_inventory: bool = False) -> None:
@@ -122,6 +125,8 @@ class RecordedDAG(DAG):
 
     async def postprocess(self, *arguments: Any, check_initial: bool = False, **keywords: Any) -> None:
         await super().postprocess(*arguments, check_initial=check_initial, **keywords)
+        if self.executes:
+            self._print_accounts()
         if check_initial and self.executes and not len(self):  # there is nothing to be done
             self._tidy()
 
@@ -156,8 +161,18 @@ class RecordedDAG(DAG):
     def _has_passed(self, checkpoint: Job) -> bool:
         return checkpoint.output[0] in self.workflow.checkpoints.created_output
 
+    def _checks_passed(self) -> list[Job]:
+        return [job for job in self.jobs if job.is_checkpoint and self._has_passed(job)]
+
+    def _print_accounts(self) -> None:
+        """Each data set's once, whether it was checked in this run or in an earlier one."""
+        for job in self._checks_passed():
+            if job.output.account not in self.accounted_for and (self.finished(job) or not self.needrun(job)):
+                self.accounted_for.add(job.output.account)
+                print(shortened(Path(job.output.account)), flush=True)
+
     def _tidy(self) -> Tidier:
-        checked = [job.wildcards.dataset for job in self.jobs if job.is_checkpoint and self._has_passed(job)]
+        checked = [job.wildcards.dataset for job in self._checks_passed()]
         tidier = Tidier(self.run, self.records, {dataset: self.run.catalogue(dataset) for dataset in checked})
         has_report = any(self.run.paths.report in job.output for job in self.jobs)
         wanted = set(map(self.records.name, _with_scripts(self.jobs)))

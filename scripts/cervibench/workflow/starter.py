@@ -48,7 +48,7 @@ def _of_sheet(path: Path) -> Iterator[str]:
     if columns:
         yield f"{as_setting(columns)} # guessed from the headings"
     if "patient" not in listing.columns:
-        yield "# No column seems to hold the patient; name it in `columns`. Without patient ids, scores may be too high."
+        yield "# No column seems to hold the patient; name it in `columns`, or scores may be too high."
     yield from _of_entries(listing, path.parent)
 
 
@@ -66,7 +66,8 @@ def _of_folder(root: Path) -> Iterator[str]:
     if pattern := guess_patient_pattern(listing.entries, root):
         yield f"patient_pattern: '{pattern}' # guessed: its first group is the patient in each picture's path"
     else:
-        yield "# patient_pattern: '([^/_]+)_[^/]*$' # reads p017 from high/p017_left.jpg; without, scores may be too high"
+        yield "# Without patient ids, scores may be too high. This pattern reads p017 from high/p017_left.jpg:"
+        yield "# patient_pattern: '([^/_]+)_[^/]*$'"
     yield from _of_entries(listing, root)
 
 
@@ -80,7 +81,8 @@ def _of_entries(listing: Listing, folder: Path) -> Iterator[str]:
         yield f"positive: {_quoted(diseased)} # guessed from the labels"
         yield f"negative: {_quoted(healthy)}"
     else:
-        yield f"# Most studies need to know which labels count as disease. Sort these: {_quoted(rest or diseased or healthy)}"
+        unsorted = rest or diseased or healthy
+        yield f"# Most studies need to know which labels count as disease. Sort these: {_quoted(unsorted)}"
         yield f"# positive: {_quoted(diseased)}"
         yield f"# negative: {_quoted(healthy)}"
 

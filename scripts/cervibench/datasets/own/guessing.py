@@ -16,8 +16,8 @@ from cervibench.errors import InputError
 from cervibench.specs import Modality
 
 HEALTHY = re.compile(
-    r"0|false|no|n|neg\w*|\W*(not|non|no)\b.*|non(cancer|malig|dyspl)\w*|normal.*|healthy|benign.*|nilm|control|low( grade)?"
-    r"|.*\b(superficial|intermediate|parabasal|metaplastic)\b.*"
+    r"0|false|no|n|neg\w*|\W*(not|non|no)\b.*|non(cancer|malig|dyspl)\w*|normal.*|healthy|benign.*|nilm|control"
+    r"|low( grade)?|.*\b(superficial|intermediate|parabasal|metaplastic)\b.*"
 )
 DISEASED = re.compile(
     r"1|true|yes|y|pos\w*|abnormal.*|high.*|moderate|severe|diseased?|malignant|[lh]sil.*|cin ?(\d|i+)\W*|scc|ais|asc.*"
