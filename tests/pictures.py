@@ -2,6 +2,7 @@
 
 import numpy as np
 from hypothesis import strategies as st
+from PIL import Image
 from scipy import ndimage
 
 
@@ -17,6 +18,12 @@ def small_grays(draw, minimum=3):
 def blurred_noise(shape, sigma=2, seed=0):
     field = ndimage.gaussian_filter(np.random.default_rng(seed).normal(size=shape), sigma)
     return np.clip(128 + 40 * field / field.std(), 0, 255).astype(np.uint8)
+
+
+def save_picture(path, seed, size=(120, 90), **options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    picture = Image.fromarray(blurred_noise((90, 120), 2, seed)).resize(size, Image.Resampling.LANCZOS)
+    picture.convert("RGB").save(path, **options)
 
 
 def windows(gray):

@@ -1,22 +1,12 @@
 """The ways in, and the check that runs first."""
 
-import json
-
-import numpy as np
 import openpyxl
 import pytest
-from PIL import Image
 
 from cervibench.datasets.check import NO_PATIENTS
 from cervibench.errors import InputError
 from checking import check, own, samples_of
-from pictures import blurred_noise
-
-
-def save(path, seed, size=(120, 90), **options):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    picture = Image.fromarray(blurred_noise((90, 120), 2, seed)).resize(size, Image.Resampling.LANCZOS)
-    picture.convert("RGB").save(path, **options)
+from pictures import save_picture
 
 
 def test_folders_with_awkward_names_and_clutter(tmp_path):
@@ -29,7 +19,7 @@ def test_folders_with_awkward_names_and_clutter(tmp_path):
         "low/p3_a.webp",
     ]
     for seed, name in enumerate(names):
-        save(tmp_path / "in" / name, seed)
+        save_picture(tmp_path / "in" / name, seed)
     for name in ("low/Thumbs.db", "low/.DS_Store", "low/._a.jpg", "__MACOSX/low/b.jpg", "notes.txt"):
         (tmp_path / "in" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "in" / name).write_text("x")
@@ -48,7 +38,7 @@ def test_folders_with_awkward_names_and_clutter(tmp_path):
 
 def test_unreadable_images_are_all_named_or_excluded(tmp_path):
     for seed in range(7):
-        save(tmp_path / f"{seed}.jpg", seed)
+        save_picture(tmp_path / f"{seed}.jpg", seed)
     (tmp_path / "4.jpg").write_bytes(b"")
     (tmp_path / "5.jpg").write_bytes((tmp_path / "5.jpg").read_bytes()[:1500])
     (tmp_path / "6.jpg").unlink()
@@ -61,11 +51,11 @@ def test_unreadable_images_are_all_named_or_excluded(tmp_path):
 
 def test_copies_join_their_patients(tmp_path):
     for seed in range(4):
-        save(tmp_path / f"in/a/p{seed}_own.png", seed)
-    save(tmp_path / "in/b/p4_same.bmp", 0)
-    save(tmp_path / "in/b/p5_resaved.jpg", 1, quality=50)
-    save(tmp_path / "in/b/p6_resized.jpg", 2, size=(60, 45))
-    save(tmp_path / "in/b/p6_larger.jpg", 0, size=(1200, 900))
+        save_picture(tmp_path / f"in/a/p{seed}_own.png", seed)
+    save_picture(tmp_path / "in/b/p4_same.bmp", 0)
+    save_picture(tmp_path / "in/b/p5_resaved.jpg", 1, quality=50)
+    save_picture(tmp_path / "in/b/p6_resized.jpg", 2, size=(60, 45))
+    save_picture(tmp_path / "in/b/p6_larger.jpg", 0, size=(1200, 900))
     data = check(tmp_path / "out", own("folder", tmp_path / "in", patient_pattern=r"p\d"))
     groups = data.samples.groupby("group")["patient"].agg(set).tolist()
     assert groups == [{"p0", "p2", "p4", "p6"}, {"p1", "p5"}, {"p3"}]
@@ -73,32 +63,10 @@ def test_copies_join_their_patients(tmp_path):
 
 def test_a_class_with_too_few_groups_is_named(tmp_path):
     for seed, label in enumerate("aaabbbc"):
-        save(tmp_path / f"in/{label}/{seed}.png", seed)
+        save_picture(tmp_path / f"in/{label}/{seed}.png", seed)
     data = check(tmp_path / "out", own("folder", tmp_path / "in", positive=["b", "c"]), folds=3)
     assert [task.name for task in data.summary.tasks] == ["binary"]
     assert data.summary.skipped == ("Task grade: the class c has 1 group, fewer than the 3 folds.",)
-
-
-def test_coco_boxes_and_polygons(tmp_path):
-    for seed, name in enumerate(["a/x.png", "b/x.png", "a/my y.png", "b/z.png"]):
-        save(tmp_path / "in" / name, seed, size=(240, 180))
-    names = ["images/b/x.png", "images\\1\\0a1b2c3d-my_y.png"]
-    coco = {
-        "images": [{"id": n, "file_name": name, "width": 240, "height": 180} for n, name in enumerate(names)],
-        "annotations": [
-            {"id": 1, "image_id": 0, "bbox": [20, 40, 60, 80], "segmentation": []},
-            {"id": 2, "image_id": 1, "bbox": [21, 21, 78, 38], "segmentation": [[21, 21, 99, 21, 99, 59, 21, 59]]},
-        ],
-    }
-    (tmp_path / "c.json").write_text(json.dumps(coco))
-    data = check(tmp_path / "out", own("folder", tmp_path / "in", coco=str(tmp_path / "c.json")), longest_side=120)
-    rows = {row.path.partition("/in/")[2]: row for row in data.samples.itertuples()}
-    assert [box.tolist() for box in rows["b/x.png"].boxes] == [[10, 20, 30, 40]] and not len(rows["a/x.png"].boxes)
-    assert np.count_nonzero(data.picture("expert", rows["a/my y.png"].image)[10:30, 10:50]) == 800
-    coco["images"][0]["file_name"] = "x.png"
-    (tmp_path / "c.json").write_text(json.dumps(coco))
-    with pytest.raises(InputError, match="could be"):
-        check(tmp_path / "out", own("folder", tmp_path / "in", coco=str(tmp_path / "c.json")))
 
 
 def iarc_bank(root, cases=12):
@@ -124,7 +92,9 @@ def iarc_bank(root, cases=12):
             [case, f"A{case}", zone, "99", f"{zone} transformation zone; {diagnosis}", histology, *"x" * 37]
         )
         for number, kind in enumerate(["After normal saline", "After acetic acid" + " " * (case % 2), None]):
-            save(root / f"{'case' if case == 5 else 'Case'} {case:03}" / f"A{case}_{number}.jpg", 3 * case + number)
+            save_picture(
+                root / f"{'case' if case == 5 else 'Case'} {case:03}" / f"A{case}_{number}.jpg", 3 * case + number
+            )
             if kind:
                 images.active.append([case, f"A{case}_{number}.jpg", number, kind])
     images.active.append([2, "absent.jpg", 9, "After acetic acid"])

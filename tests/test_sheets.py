@@ -1,17 +1,22 @@
 """Sheets as users really save them."""
 
+import re
+import unicodedata
+from pathlib import Path
+
 import openpyxl
 import pytest
+import yaml
 
 from cervibench.datasets.grid import read_rows
 from cervibench.errors import InputError
 from checking import own
 
-CLEAN = "image,label,patient\nim/a.png,high,007\nim/é b.png,low,7\nim/c.png,high,NA\nim/d.png,low,None\n"
+CLEAN = "image,label,patient\nim/a.png,high,007\nim/é b.png,low,7\nim/c.png,high,1e3\nim/d.png,low,True\n"
 EXPECTED = [
     ("im/a.png", "high", "007"),
-    ("im/c.png", "high", "NA"),
-    ("im/d.png", "low", "None"),
+    ("im/c.png", "high", "1e3"),
+    ("im/d.png", "low", "True"),
     ("im/é b.png", "low", "7"),
 ]
 
@@ -85,18 +90,59 @@ def test_every_problem_is_listed_with_its_row(tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("file,class\na,b\n", "has the columns image, label"),
+        ("file,class\na,b\n", 'columns: {image: "file", label: "class"}'),
         ("image,label,label\na,b,c\n", "more than one column"),
         ("image,label,mask,Mask\na,b,c,d\n", "more than one column is called mask"),
         ("image,label\na,b,c\n", "row 2: has more cells"),
-        ("image,label,Patient ID\na,b,c\n", "rename `patient id`"),
+        ("image,label,Patient ID\na,b,c\n", 'columns: {patient: "patient id"}'),
         ('image,label,x,y,width,height\na,b,1,1,"1,030",5\n', "row 2: 1,030 could be a fraction or thousands"),
         ("image,label\n", "no pictures"),
-        (b"\x00\xff\xfe\x81" * 9, "has the columns"),
+        (b"\x00\xff\xfe\x81" * 9, "has no column called image"),
     ],
 )
 def test_an_ambiguous_sheet_names_the_cause(tmp_path, content, message):
     assert message in listed(tmp_path / "s.csv", content).problems[0]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "filename,diagnosis,case_id,mask_path",
+        "Image Name,Class,Patient-ID,Segmentation",
+        "image,label,subject,gt",
+        "image,label,MRN,mask",
+        "image,label,pateint,mask",
+        "img_path,histology,slide,mask_file",
+    ],
+)
+def test_other_headings_give_the_setting_to_paste(tmp_path, headings):
+    [problem] = listed(tmp_path / "s.csv", f"{headings}\na.png,high,P1,m.png\n").problems
+    setting = yaml.safe_load(re.search("`(columns: .*?)`", problem)[1])
+    [entry] = listed(tmp_path / "s.csv", **setting).entries
+    assert (Path(entry.path).name, entry.label, entry.patient, Path(entry.mask).name) == (
+        "a.png",
+        "high",
+        "P1",
+        "m.png",
+    )
+
+
+def test_a_likely_column_can_be_declined(tmp_path):
+    listing = listed(tmp_path / "s.csv", "image,label,case\na.png,high,1\n", columns={"patient": None})
+    assert (listing.problems, listing.entries[0].patient, listing.unused_columns) == ([], None, ["case"])
+
+
+@pytest.mark.parametrize("cell", ["im/é b.JPG", "im/é b", "IM/É B.jpg", "é b.JPG", "C:\\data\\im\\é b.JPG"])
+def test_a_cell_finds_its_file(tmp_path, cell):
+    (tmp_path / "im").mkdir()
+    (file := tmp_path / "im" / unicodedata.normalize("NFD", "é b.JPG")).touch()
+    assert listed(tmp_path / "s.csv", f"image,label\n{cell},a\n").entries[0].path == str(file)
+
+
+def test_a_cell_that_could_be_two_files_is_refused(tmp_path):
+    for name in ("a.jpg", "a.png"):
+        (tmp_path / name).touch()
+    assert "row 2: a could be" in listed(tmp_path / "s.csv", "image,label\na,x\n").problems[0]
 
 
 def test_too_many_rows_are_refused(tmp_path):

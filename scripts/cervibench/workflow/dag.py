@@ -169,7 +169,11 @@ class RecordedDAG(DAG):
         for job in self._checks_passed():
             if job.output.account not in self.accounted_for and (self.finished(job) or not self.needrun(job)):
                 self.accounted_for.add(job.output.account)
-                print(shortened(Path(job.output.account)), flush=True)
+                lines = shortened(Path(job.output.account))
+                contact_sheet = self.run.paths.contact_sheet.format(dataset=job.wildcards.dataset)
+                if any(contact_sheet in other.output for other in self.jobs):
+                    lines.append(f"Contact sheet: {contact_sheet}")
+                print("", *lines, "", sep="\n", flush=True)
 
     def _tidy(self) -> Tidier:
         checked = [job.wildcards.dataset for job in self._checks_passed()]
