@@ -8,6 +8,7 @@ from cervibench.arrays import Array
 
 ABSENT = -1  # the label of a row that takes no part in a task
 SHUFFLE = 0.5  # the spread of the noise on the logarithm of a group's size
+LEEWAY = 0.5  # of the largest group: folds that differ by less may count as equally full
 MOVABLE = 3  # groups of each class, per fold, that may move to fill a gap
 
 
@@ -25,8 +26,9 @@ def group_folds(labels: Array, groups: Array, folds: int, seed: int | np.random.
     order = np.argsort(-sizes * rng.lognormal(0, SHUFFLE, len(sizes)))
     shares = np.column_stack([counts / counts.sum(axis=0), sizes / sizes.sum()])
     held, assigned = np.zeros((folds, shares.shape[1])), np.empty(len(sizes), np.int64)
-    for dealt in order:
-        assigned[dealt] = (held @ shares[dealt]).argmin()
+    leeway = LEEWAY * shares @ shares.max(axis=0)
+    for dealt, chance in zip(order, rng.random((len(order), folds))):
+        assigned[dealt] = (held @ shares[dealt] + leeway[dealt] * chance).argmin()
         held[assigned[dealt]] += shares[dealt]
 
     could_reach = np.minimum((counts > 0).sum(axis=0), folds)
