@@ -2,18 +2,25 @@
 
 import re
 import shutil
+from dataclasses import fields, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 from cervibench.datasets.generated import SYNTHETIC
+from cervibench.datasets.summary import ImageFacts, as_facts
+from cervibench.loading import load
+from cervibench.models.splits import group_folds
 from cervibench.saved.archive import read_model
 from cervibench.saved.prediction import predict
+from cervibench.stages.sample import Sample
 from checking import opened
 from project import HOME, cervibench
+from scrambling import demo_catalogue, first_fold, with_wrong_labels
 
 STUDIES = {"spectra", "ridgelet", "glcm", "anfis", "superposition"}
 MODELS = [
@@ -77,6 +84,12 @@ def test_all_methods_share_folds_that_keep_groups_apart(results):
         assert others and all(first.equals(other) for other in others)
 
 
+def auc_within_folds(rows):
+    folds = [fold for _, fold in rows.groupby("fold")]
+    areas = [roc_auc_score(fold["truth"], fold["score_positive"]) for fold in folds]
+    return np.average(areas, weights=[fold["truth"].value_counts().prod() for fold in folds])
+
+
 def test_the_benchmark_follows_from_the_predictions(results):
     table = pd.read_csv(results / "benchmark.csv").query(
         "dataset == 'cell_phantoms' and task == 'binary' and protocol == 'leak_free'"
@@ -84,13 +97,53 @@ def test_the_benchmark_follows_from_the_predictions(results):
     values = table.set_index(["method", "metric"])["value"]
     for method in ("glcm_svm_all", "anfis", "logistic_on_resnet50", "control_colour"):
         rows = pd.read_csv(results / f"datasets/cell_phantoms/predictions/binary/leak_free/{method}.csv")
-        patients = rows.groupby("group").agg({"truth": "first", "score_positive": "mean"})
+        patients = rows.groupby("group").agg({"truth": "first", "fold": "first", "score_positive": "mean"})
         assert values[method, "balanced_accuracy"] == pytest.approx(
             balanced_accuracy_score(rows["truth"], rows["predicted"])
         )
-        assert values[method, "auc"] == pytest.approx(roc_auc_score(rows["truth"], rows["score_positive"]))
-        assert values[method, "patient_auc"] == pytest.approx(roc_auc_score(*patients.T.to_numpy().tolist()))
+        assert values[method, "auc"] == pytest.approx(auc_within_folds(rows))
+        assert values[method, "patient_auc"] == pytest.approx(auc_within_folds(patients))
+        flagged = rows.groupby("truth")["flagged_at_95"].mean()
+        assert values[method, "sensitivity_at_95"] == pytest.approx(flagged["positive"])
+        assert values[method, "specificity_at_95"] == pytest.approx(1 - flagged["negative"])
     assert set(table["method"][table["needs_annotation"]]) == {"control_geometry"}
+
+
+@pytest.mark.parametrize(("dataset", "kept_apart"), [("cervix_phantoms", "group"), ("cell_phantoms", "day")])
+def test_no_method_sees_its_test_folds_labels_or_masks(results, dataset, kept_apart):
+    data = opened(results, dataset)
+    data.samples["day"] = data.samples["group"].factorize()[0] // 2
+    folds = group_folds(data.samples["task_binary"].factorize()[0], data.samples[kept_apart], 3, 0)
+    lying, methods = with_wrong_labels(data, folds == 0), demo_catalogue(data).methods
+    assert len(methods) > 30
+    for method in methods:
+        honest = first_fold(data, method, kept_apart, folds, wrong_masks=False)
+        np.testing.assert_array_equal(
+            first_fold(lying, method, kept_apart, folds, wrong_masks=True), honest, method.name
+        )
+
+
+@pytest.mark.parametrize("dataset", ["cervix_phantoms", "cell_phantoms"])
+def test_only_the_stages_that_say_so_use_an_experts_annotation(results, dataset):
+    data = opened(results, dataset)
+    row = data.samples[data.samples["masked"]].iloc[0]
+    facts = as_facts({field.name: row[field.name] for field in fields(ImageFacts)})
+    tokens = {"last_hidden_state": np.ones((1 + (48 if "cervix" in dataset else 36), 4))}
+
+    def outcome(stage, facts, expert):
+        def picture(step):
+            return expert if step == "expert" else data.picture(stage.stored(step), facts.image)
+
+        sample = Sample(facts, picture, lambda: picture("original"), lambda rgb: tokens | {"pooler_output": rgb})
+        return load(stage.function.name)(sample, **stage.function.keywords)
+
+    for stage in demo_catalogue(data).stages_in_use():
+        if stage.annotation == "unused" or stage.unaided:
+            honest = outcome(stage, facts, data.picture("expert", facts.image))
+            blind = outcome(stage, replace(facts, masked=False, boxes=(), outline=0), None)
+            for name in stage.unaided or honest.values:
+                np.testing.assert_equal(blind.values[name], honest.values[name], stage.name)
+            np.testing.assert_equal(blind.pictures, honest.pictures, stage.name)
 
 
 def test_one_image_can_be_inspected(results):

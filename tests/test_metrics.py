@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,9 +9,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as sk
 
-from cervibench.evaluate.metrics import bootstrap, classification, estimate, segmentation
+from cervibench.evaluate.curves import mean_roc
+from cervibench.evaluate.metrics import auc, bootstrap, classification, estimate, segmentation
+from cervibench.evaluate.predictions import Predictions
+from cervibench.evaluate.scoring import means_by
 from cervibench.evaluate.statistics import differences_from_best, friedman, nemenyi
-from cervibench.models.splits import group_folds
 
 
 @given(st.integers(0, 1000), st.sampled_from([2, 4]))
@@ -19,7 +23,7 @@ def test_metrics_match_scikit_learn_on_the_data_and_on_a_resample(seed, classes)
     scores = rng.integers(1, 5, (200, classes)) + 2 * np.eye(classes)[truth]  # with many ties
     scores /= scores.sum(axis=1, keepdims=True)
     weights, called, binary = bootstrap(groups, 3, seed), scores.argmax(axis=1), classes == 2
-    found = classification(truth, scores[None], weights, binary)
+    found = classification(truth, scores[None], np.zeros((1, 200), int), weights, binary)
     for way in (0, 2):
         counted = {"sample_weight": weights.counts[weights.unit, way].astype(float)}
         averaged = {**counted, "average": "binary" if binary else "macro"}
@@ -42,7 +46,8 @@ def test_metrics_match_scikit_learn_on_the_data_and_on_a_resample(seed, classes)
 
 def test_an_undefined_rate_is_not_zero():
     truth = np.arange(10) % 2
-    found = classification(truth, np.tile([1.0, 0], (1, 10, 1)), bootstrap(np.arange(10), 100, 0), True)
+    scores, folds = np.tile([1.0, 0], (1, 10, 1)), np.zeros((1, 10), int)
+    found = classification(truth, scores, folds, bootstrap(np.arange(10), 100, 0), True)
     assert np.isnan(estimate(found["ppv"])).all() and np.isnan(found["positive_likelihood_ratio"][0])
     assert (found["sensitivity"][0], found["auc"][0]) == (0, 0.5)
 
@@ -58,14 +63,55 @@ def test_dice_is_a_mean_over_images_and_rates_are_over_pixels():
     assert (found["dice"][0], found["sensitivity"][0], found["specificity"][0]) == pytest.approx((5 / 9, 0.2, 0.96))
 
 
-@given(st.integers(0, 1000), st.integers(2, 5))
-def test_no_group_is_split_and_seeds_differ(seed, folds):
+@given(st.integers(0, 1000))
+def test_auc_counts_the_pairs_within_each_fold(seed):
     rng = np.random.default_rng(seed)
-    groups = rng.integers(0, 40, 150)
-    strata = rng.integers(0, 3, 40)[groups]
-    fold = group_folds(strata, groups, folds, seed)
-    assert set(fold) == set(range(folds)) and pd.Series(fold).groupby(groups).nunique().max() == 1
-    assert (fold != group_folds(strata, groups, folds, seed + 1)).any()
+    truth, fold, score = rng.integers(0, 2, 40), rng.integers(0, 4, 40), rng.integers(0, 6, 40) / 5
+    truth[fold == 3] = 1  # a fold that lacks a class
+    weights = bootstrap(np.arange(40), 1, seed)
+    found = auc(truth, np.column_stack([1 - score, score]), fold, weights)
+    for way, count in enumerate(weights.counts.T.astype(int)):
+        pairs = [(i, j) for i, j in product(range(40), repeat=2) if fold[i] == fold[j] and truth[i] > truth[j]]
+        wins = [(1 + np.sign(score[i] - score[j])) / 2 for i, j in pairs]
+        assert found[way] == pytest.approx(np.average(wins, weights=[count[i] * count[j] for i, j in pairs]))
+
+
+def test_knowing_only_the_training_prior_is_chance():
+    fold = np.repeat(np.arange(5), 20)
+    truth = (np.tile(np.arange(20), 5) < 2 + 4 * fold).astype(int)
+    prior = np.array([truth[fold != k].mean() for k in fold])
+    assert sk.roc_auc_score(truth, prior) < 0.25
+    assert auc(truth, np.column_stack([1 - prior, prior]), fold, bootstrap(np.arange(100), 0, 0))[0] == 0.5
+
+
+def test_auc_is_undefined_where_no_fold_holds_two_classes():
+    truth = np.arange(10) % 2
+    assert np.isnan(auc(truth, np.eye(2)[truth], truth, bootstrap(np.arange(10), 0, 0))[0])
+
+
+@given(st.floats(0, 1))
+def test_a_patients_mean_keeps_ties(score):
+    patient = np.repeat(np.arange(30), np.arange(1, 31))
+    assert len(set(means_by(patient, np.full((len(patient), 1), score))[:, 0])) == 1
+    assert len(set(means_by(np.repeat([0, 1], 3), np.array([[0.1, 0.2, 0.6, 0.3, 0.3, 0.3]]).T)[:, 0])) == 1
+
+
+@given(st.integers(0, 1000), st.sampled_from([2, 3, 5]))
+def test_a_curves_area_is_the_auc(seed, classes):
+    rng = np.random.default_rng(seed)
+    truth, folds = rng.permutation(np.arange(60) % classes), rng.integers(0, 4, (2, 60))
+    scores = rng.integers(1, 6, (2, 60, classes)) + rng.integers(0, 9, classes)  # ties, and a level for each class
+    scores = scores / scores.sum(axis=2, keepdims=True)
+    run = Predictions(
+        classes=np.arange(classes),
+        rows=np.tile(np.arange(60), 2),
+        repeat=np.repeat([0, 1], 60),
+        fold=folds.ravel(),
+        truth=np.tile(truth, 2),
+        scores=scores.reshape(120, -1),
+    )
+    expected = classification(truth, scores, folds, bootstrap(np.arange(60), 0, 0), classes == 2)["auc"][0]
+    assert mean_roc(run).area == pytest.approx(expected)
 
 
 def test_demsars_example(shared):

@@ -10,6 +10,7 @@ from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 
 from cervibench.datasets import phantoms
+from cervibench.evaluate.operating_points import thresholds
 from cervibench.features.regional import outline_shape, whiteness
 from cervibench.images import resize
 from cervibench.models.memo import Memo
@@ -100,7 +101,7 @@ def test_probabilities_and_the_threshold_hold_on_new_data():
     model = fusion.Fusion().fit({"a": X[:600]}, y[:600], np.arange(600) // 2, y[:600])
     found = model.predict_proba({"a": X[600:]})[:, 1]
     assert np.abs(found - chance[600:]).mean() < 0.07
-    assert np.mean(found[y[600:] == 1] >= model.threshold_) == pytest.approx(0.95, abs=0.03)
+    assert np.mean(found[y[600:] == 1] >= thresholds(*model.held_out_).at_95) == pytest.approx(0.95, abs=0.03)
 
 
 def test_without_a_signal_the_scores_are_never_turned_upside_down():

@@ -85,6 +85,8 @@ def _refuse_doubtful(listing: Listing, diseased: list[str], healthy: list[str] |
 
 def _may_be_meant(key: str, ill: str, rare: bool) -> bool:
     """`high grade` and `hihg` may be `high`. `not high` is not, nor is `CIN1` meant as `CIN2` or `LSIL` as `HSIL`."""
+    if {key[-1], ill[-1]} == {"+", "-"}:
+        return False
     if NUMERAL.findall(key) != NUMERAL.findall(ill) and NUMERAL.search(ill):
         return False
     if re.search(rf"(?<![^\W_]){re.escape(ill)}(?![^\W_])", key) and not ill[0].isdigit():

@@ -35,7 +35,7 @@ def placements(one: Array, other: Array) -> Iterator[Array]:
 
 
 def _matched_places(one: Array, other: Array) -> tuple[Array, Array]:
-    """The places of the landmarks that are each other's best match. A spot counts once, though several views hold it."""
+    """The places of the landmarks that are each other's best match. A spot that several views hold counts once."""
     looks = (record["looks"][: record["count"]].astype(np.float32) for record in (one, other))
     matches = cv2.BFMatcher(cv2.NORM_L2SQR, crossCheck=True).match(*looks)
     sources, targets = one["places"].tolist(), other["places"].tolist()

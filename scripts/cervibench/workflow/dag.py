@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from pathlib import Path
 from typing import Any
 
 import snakemake.workflow
@@ -20,8 +19,8 @@ from snakemake_interface_executor_plugins.executors.real import RealExecutor
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from cervibench.job import REFUSED
-from cervibench.workflow.ending import ending
 from cervibench.workflow.accounts import shortened
+from cervibench.workflow.ending import ending
 from cervibench.workflow.launch import lock_results
 from cervibench.workflow.ownership import refuse_inputs_among_outputs, refuse_strangers_among_outputs, take_charge
 from cervibench.workflow.records import Records
