@@ -1,4 +1,4 @@
-# Settings for your own data. Run with: cervibench run --cores 2 --configfile THIS_FILE
+# Settings for your own data. See what they give: cervibench check --configfile THIS_FILE
 # Paths count from the folder in which you run that.
 
 datasets:
@@ -8,6 +8,8 @@ datasets:
     # folder: images # a folder per class
     # iarc: path/to/bank # the IARC image bank as it is delivered
 
+    # columns: { image: filename, label: diagnosis, patient: case_id } # if the sheet has other headings
+
     # With `folder`: a regular expression whose first group is the patient, searched in the path below that folder.
     # This one reads p017 from high/p017_left.jpg. Without patient ids, scores may be too high.
     # patient_pattern: '([^/_]+)_[^/]*$'
@@ -15,6 +17,8 @@ datasets:
     # coco: annotations.json # boxes or polygons from CVAT or Label Studio
     modality: colposcopy # or cytology
     positive: [high] # the labels that count as disease
+    # negative: [low] # with this, any other label is an error
+    # mask_values: { region: 2, cytoplasm: 1 } # if the masks have several classes
 
 results_dir: results
 # exclude_unreadable: true # leave out images that cannot be read, and list them in the report
