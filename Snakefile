@@ -46,6 +46,7 @@ keep_records(workflow, this_run)
 
 wildcard_constraints:
     dataset="|".join(this_run.datasets),
+    train="|".join(this_run.datasets),
     study="|".join(all_studies()),
     backbone="|".join(settings.backbones),
     stage=this_run.stage_names(lambda stage: True),
@@ -65,6 +66,7 @@ include: "rules/data.smk"
 include: "rules/preprocess.smk"
 include: "rules/features.smk"
 include: "rules/fit.smk"
+include: "rules/external.smk"
 include: "rules/studies.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"

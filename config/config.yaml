@@ -9,6 +9,10 @@ seed: 0
 datasets: {} # your own data
 features: {} # your own feature functions
 methods: {} # your own methods
+external: [] # fit on all of one data set and test on all of another, as in { train: herlev, test: mine }
+learning_curve:
+  methods: [] # such as [reference]
+  shares: [0.125, 0.25, 0.5, 1] # of each training fold's patients
 exclude_unreadable: false # leave out images that cannot be read, and list them in the report
 anonymous_report: false # leave pictures, file names and patient ids out of the report
 

@@ -142,6 +142,14 @@ $defs:
     required: [folds, repeats, comparison_repeats, inner_folds, resamples]
     title: Evaluation
     type: object
+  External:
+    additionalProperties: false
+    properties:
+      test: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', title: Test, type: string}
+      train: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', title: Train, type: string}
+    required: [train, test]
+    title: External
+    type: object
   Glcm:
     additionalProperties: false
     properties:
@@ -206,6 +214,23 @@ $defs:
     required: [colposcopy, cytology]
     title: Grids
     type: object
+  Holdout:
+    additionalProperties: false
+    properties:
+      column: {default: split, minLength: 1, title: Column, type: string}
+      test:
+        default: [test]
+        items:
+          anyOf:
+          - {type: string}
+          - {type: integer}
+          - {type: number}
+          - {type: boolean}
+        minItems: 1
+        title: Test
+        type: array
+    title: Holdout
+    type: object
   KNN:
     additionalProperties: false
     properties:
@@ -219,6 +244,21 @@ $defs:
       n_neighbors: {minimum: 1, title: N Neighbors, type: integer}
     required: [class_weight, n_neighbors]
     title: KNN
+    type: object
+  LearningCurve:
+    additionalProperties: false
+    properties:
+      methods:
+        items: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+        title: Methods
+        type: array
+      shares:
+        items: {exclusiveMinimum: 0, maximum: 1, type: number}
+        minItems: 2
+        title: Shares
+        type: array
+    required: [methods, shares]
+    title: LearningCurve
     type: object
   Logistic:
     additionalProperties: false
@@ -306,6 +346,11 @@ $defs:
   OwnData:
     additionalProperties: false
     properties:
+      clinical:
+        default: []
+        items: {minLength: 1, type: string}
+        title: Clinical
+        type: array
       coco:
         anyOf:
         - {minLength: 1, type: string}
@@ -328,6 +373,11 @@ $defs:
         - {type: 'null'}
         default: null
         title: Folder
+      holdout:
+        anyOf:
+        - {$ref: '#/$defs/Holdout'}
+        - {type: 'null'}
+        default: null
       iarc:
         anyOf:
         - {minLength: 1, type: string}
@@ -390,6 +440,31 @@ $defs:
         - {type: 'null'}
         default: null
         title: Samples
+      site:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Site
+      subgroups:
+        default: []
+        items: {minLength: 1, type: string}
+        title: Subgroups
+        type: array
+      where:
+        additionalProperties:
+          items:
+            anyOf:
+            - {type: string}
+            - {type: integer}
+            - {type: number}
+            - {type: boolean}
+          minItems: 1
+          type: array
+        default: {}
+        propertyNames: {minLength: 1}
+        title: Where
+        type: object
     title: OwnData
     type: object
   OwnFeatures:
@@ -431,6 +506,9 @@ $defs:
       predictions:
         anyOf:
         - {minLength: 1, type: string}
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$: {minLength: 1, type: string}
+          type: object
         - {type: 'null'}
         default: null
         title: Predictions
@@ -660,12 +738,17 @@ properties:
   dinov2_input: {$ref: '#/$defs/Grids'}
   evaluation: {$ref: '#/$defs/Evaluation'}
   exclude_unreadable: {title: Exclude Unreadable, type: boolean}
+  external:
+    items: {$ref: '#/$defs/External'}
+    title: External
+    type: array
   features:
     patternProperties:
       ^[A-Za-z0-9][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnFeatures'}
     title: Features
     type: object
   glcm: {$ref: '#/$defs/Glcm'}
+  learning_curve: {$ref: '#/$defs/LearningCurve'}
   local_data:
     anyOf:
     - {type: string}
@@ -698,8 +781,8 @@ properties:
       type: array
     - {type: 'null'}
     title: Use
-required: [use, studies, results_dir, local_data, seed, datasets, features, methods, exclude_unreadable, anonymous_report,
-  longest_side, evaluation, classifiers, backbones, device, phantoms, sources, reference, dinov2_input, anfis, glcm, ridgelet,
-  spectra, superposition]
+required: [use, studies, results_dir, local_data, seed, datasets, features, methods, external, learning_curve, exclude_unreadable,
+  anonymous_report, longest_side, evaluation, classifiers, backbones, device, phantoms, sources, reference, dinov2_input,
+  anfis, glcm, ridgelet, spectra, superposition]
 title: Settings
 type: object

@@ -20,6 +20,12 @@ datasets:
     # negative: [low] # with this, any other label is an error
     # mask_values: { region: 2, cytoplasm: 1 } # if the masks have several classes
 
+    # where: { view: [acetic] } # keep only these rows
+    # clinical: [age, hpv] # a feature set and a control, to see what the image adds
+    # subgroups: [hpv] # every metric within each
+    # site: clinic # leave one site out
+    # holdout: { column: split, test: [test] } # a fixed test set; `split` can also come from train/ and test/ folders
+
 results_dir: results
 # exclude_unreadable: true # leave out images that cannot be read, and list them in the report
 # anonymous_report: true # leave pictures, file names and patient ids out of the report, for sharing

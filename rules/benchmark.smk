@@ -4,6 +4,7 @@ rule score:
         samples=rules.samples.output.table,
         summary=rules.samples.output.summary,
         fits=inputs.all_fits,
+        external_fits=inputs.external_fits,
     output:
         scores=paths.scores,
     log:
@@ -17,10 +18,22 @@ rule score:
     params:
         folder=declared.folder,
         methods=declared.all_methods,
+        transfers=declared.transfers,
         resamples=settings.evaluation.resamples,
         seed=settings.seed,
+        by_subgroup=False,
     script:
         "../scripts/score_dataset.py"
+
+
+# The same within each subgroup, and at each site.
+use rule score as score_subgroups with:
+    output:
+        scores=paths.subgroup_scores,
+    log:
+        paths.log("score_subgroups/{dataset}"),
+    params:
+        by_subgroup=True,
 
 
 rule compare:
@@ -29,7 +42,10 @@ rule compare:
         samples=rules.samples.output.table,
         summary=rules.samples.output.summary,
         fits=inputs.all_fits,
+        external_fits=inputs.external_fits,
         scores=rules.score.output.scores,
+        subgroups=inputs.subgroup_scores,
+        overlaps=inputs.overlaps,
     output:
         page=paths.comparison_page,
     log:
@@ -43,6 +59,7 @@ rule compare:
     params:
         folder=declared.folder,
         methods=declared.all_methods,
+        transfers=declared.transfers,
         anonymous=settings.anonymous_report,
     script:
         "../scripts/compare_methods.py"
@@ -65,3 +82,12 @@ rule benchmark_table:
         runtime=growing(30),
     script:
         "../scripts/write_benchmark.py"
+
+
+use rule benchmark_table as subgroup_table with:
+    input:
+        scores=inputs.all_subgroup_scores,
+    output:
+        csv=paths.subgroups,
+    log:
+        paths.log("subgroups"),

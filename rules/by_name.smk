@@ -42,6 +42,13 @@ rule note_file:
         paths.note,
 
 
+rule learning_curve_file:
+    input:
+        ancient(paths.learning_curve_page),
+    output:
+        paths.learning_curve,
+
+
 rule study_file:
     input:
         ancient(paths.study_page),

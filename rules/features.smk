@@ -60,3 +60,26 @@ use rule feature_table as measurement_table with:
         table=paths.measurement_table,
     wildcard_constraints:
         stage=this_run.stage_names(lambda stage: stage.pictures),
+
+
+rule clinical_table:
+    """Show the clinical columns as the numbers that methods get, before any gap is filled."""
+    input:
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+    output:
+        table=paths.clinical_table,
+    log:
+        paths.log("tables/{dataset}/clinical"),
+    wildcard_constraints:
+        dataset="|".join(this_run.with_clinical) or "(?!)",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    params:
+        folder=declared.folder,
+    script:
+        "../scripts/write_clinical.py"

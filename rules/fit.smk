@@ -19,6 +19,7 @@ rule folds:
         folds=settings.evaluation.folds,
         repeats=settings.evaluation.repeats,
         comparison_repeats=settings.evaluation.comparison_repeats,
+        may_lack_classes=declared.tests_another,
         seed=settings.seed,
     script:
         "../scripts/draw_folds.py"
@@ -109,3 +110,33 @@ rule model:
         seed=settings.seed,
     script:
         "../scripts/save_model.py"
+
+
+rule fit_learning_curve:
+    """Fit the chosen methods on growing shares of each training fold, and draw their scores."""
+    input:
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        folds=rules.folds.output.folds,
+        features=inputs.curve_features,
+        arrays=inputs.curve_arrays,
+        weights=inputs.curve_weights,
+    output:
+        page=paths.learning_curve_page,
+    log:
+        paths.log("learning_curve/{dataset}"),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(4000),
+        runtime=growing(720),
+        gpu=declared.curve_gpus,
+    params:
+        folder=declared.folder,
+        methods=declared.curve_methods,
+        shares=settings.learning_curve.shares,
+        resamples=settings.evaluation.resamples,
+        seed=settings.seed,
+    script:
+        "../scripts/fit_learning_curve.py"

@@ -8,6 +8,7 @@ rule preprocess:
     input:
         samples=ancient(paths.samples),
         earlier_stages=inputs.earlier_stages,
+        owner_of_template=ancient(inputs.owner_of_template),
     output:
         part=paths.shard,
     log:

@@ -2,7 +2,9 @@ rule pages:
     """Write the report, which opens offline and can be zipped and sent."""
     input:
         datasets=inputs.comparison_pages,
+        curves=inputs.curve_pages,
         studies=inputs.study_pages,
+        subgroups=inputs.subgroup_table,
         reproduction=rules.reproduction.output.table,
         audit=rules.audit.output.table,
         tables=[paths.reproduction, paths.readings, paths.benchmark, paths.audit],

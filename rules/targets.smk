@@ -1,6 +1,7 @@
 rule check:
     input:
         expand([paths.contact_sheet, paths.folds], dataset=this_run.datasets),
+        inputs.all_overlaps,
 
 
 rule features:
@@ -16,6 +17,12 @@ rule embeddings:
 rule benchmark:
     input:
         paths.benchmark,
+        inputs.subgroup_table,
+
+
+rule learning_curve:
+    input:
+        inputs.learning_curves,
 
 
 for study in all_studies():

@@ -3,8 +3,10 @@
 from functools import partial
 from typing import Any
 
-from cervibench.atomic import write_json
+from cervibench.atomic import read_json, write_json
 from cervibench.datasets.dataset import Dataset
+from cervibench.datasets.overlap import Overlap
+from cervibench.evaluate.boards import boards_of
 from cervibench.evaluate.predictions import read_results
 from cervibench.figures.page import PageWriter
 from cervibench.job import job
@@ -18,5 +20,13 @@ with job(snakemake) as claims:
     data = Dataset(params.folder, inputs.samples, inputs.summary)
     file = partial(data.folder.file, data.folder.paths.comparison_file)
     writer = PageWriter(file, claims, data.summary.marks, params.anonymous)
-    page = write_comparison(data, params.methods, read_results(inputs.fits), read_frame(inputs.scores), writer)
+    page = write_comparison(
+        data,
+        boards_of(data, params.methods, params.transfers, read_results([*inputs.fits, *inputs.external_fits])),
+        writer,
+        scores=read_frame(inputs.scores),
+        subgroups=next(map(read_frame, inputs.subgroups), None),
+        transfers=params.transfers,
+        overlaps=[read_json(file, Overlap) for file in inputs.overlaps],
+    )
     write_json(snakemake.output.page, page)

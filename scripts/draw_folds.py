@@ -3,7 +3,7 @@
 from typing import Any
 
 from cervibench.datasets.dataset import Dataset
-from cervibench.evaluate.protocols import draw_folds, export_folds
+from cervibench.evaluate.protocols import draw_folds, export_folds, refuse_without_classes
 from cervibench.job import job
 from cervibench.store import write_arrays
 
@@ -12,6 +12,8 @@ snakemake: Any
 with job(snakemake) as claims:
     inputs, params = snakemake.input, snakemake.params
     data = Dataset(params.folder, inputs.samples, inputs.summary)
+    if not params.may_lack_classes:
+        refuse_without_classes(data)
     folds = draw_folds(
         data, folds=params.folds, repeats=params.repeats, comparison_repeats=params.comparison_repeats, seed=params.seed
     )

@@ -1,10 +1,12 @@
-"""Entry point of the rule `score`."""
+"""Entry point of the rules `score` and `score_subgroups`."""
 
 from typing import Any
 
 from cervibench.datasets.dataset import Dataset
+from cervibench.evaluate.boards import boards_of
 from cervibench.evaluate.predictions import read_results
 from cervibench.evaluate.scoring import score_dataset
+from cervibench.evaluate.subgroups import score_subgroups
 from cervibench.job import job
 from cervibench.tables import write_frame
 
@@ -13,7 +15,7 @@ snakemake: Any
 with job(snakemake):
     inputs, params = snakemake.input, snakemake.params
     data = Dataset(params.folder, inputs.samples, inputs.summary)
-    scores = score_dataset(
-        data, params.methods, read_results(inputs.fits), resamples=params.resamples, seed=params.seed
-    )
+    boards = boards_of(data, params.methods, params.transfers, read_results([*inputs.fits, *inputs.external_fits]))
+    score = score_subgroups if params.by_subgroup else score_dataset
+    scores = score(data, boards, resamples=params.resamples, seed=params.seed)
     write_frame(snakemake.output.scores, scores)

@@ -1,4 +1,4 @@
-"""Entry point of the rule `benchmark_table`."""
+"""Entry point of the rules `benchmark_table` and `subgroup_table`."""
 
 from typing import Any
 

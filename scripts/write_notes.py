@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cervibench.atomic import read_json, write_bytes
+from cervibench.atomic import read_json, write_lines
 from cervibench.datasets.summary import Summary
 from cervibench.job import job
 
@@ -13,4 +13,4 @@ with job(snakemake) as claims:
     notes = [folder.file(folder.paths.note, **trial._asdict()) for trial in snakemake.params.trials if marks]
     claims.add(notes)
     for path in (*notes, snakemake.output.marks):
-        write_bytes(path, "".join(f"{mark}\n" for mark in marks).encode())
+        write_lines(path, marks)

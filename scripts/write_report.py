@@ -7,7 +7,7 @@ from cervibench.atomic import read_json
 from cervibench.backbones.weights import read_weights
 from cervibench.job import job
 from cervibench.report import provenance
-from cervibench.report.contents import DatasetPage, StudyPage
+from cervibench.report.contents import CurvePage, DatasetPage, StudyPage
 from cervibench.report.pages import Report
 from cervibench.tables import read_frame
 
@@ -24,7 +24,7 @@ with job(snakemake) as claims:
         settings=params.settings,
         audit=read_frame(inputs.audit),
     )
-    report.write_dataset_pages()
+    report.write_dataset_pages([read_json(file, CurvePage) for file in inputs.curves])
     report.write_study_pages(
         results=[read_json(file, StudyPage) for file in inputs.studies],
         texts={Path(file).stem: file for file in inputs.texts},
@@ -34,4 +34,5 @@ with job(snakemake) as claims:
         versions=provenance.versions([] if params.settings.anonymous else read_weights(inputs.weights)),
         seconds=provenance.seconds(Path(params.paths.logs), params.timed_logs),
     )
-    report.write_index(snakemake.output.index_page, read_frame(inputs.reproduction), inputs.tables)
+    named = [] if params.settings.anonymous else inputs.subgroups  # that table holds the sheet's own values
+    report.write_index(snakemake.output.index_page, read_frame(inputs.reproduction), [*inputs.tables, *named])

@@ -1,5 +1,7 @@
 """Running a data set's jobs without Snakemake."""
 
+import pandas as pd
+
 from cervibench.atomic import write_json
 from cervibench.claims import Claims
 from cervibench.datasets import check as checking
@@ -25,7 +27,7 @@ def check(results, source, exclude_unreadable=False, folds=2, longest_side=640):
     options = {"longest_side": longest_side, "folds": folds, "exclude_unreadable": exclude_unreadable}
     claims = Claims(results, results / "claims.json")
     samples = checking.check(source, folder, claims, templates=(), threads=2, **options)
-    write_frame(folder.file(folder.paths.samples), samples.table)
+    write_frame(folder.file(folder.paths.samples), pd.concat([samples.table, samples.further], axis=1))
     write_json(folder.file(folder.paths.summary), samples.summary)
     return opened(results, "mine")
 

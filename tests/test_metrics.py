@@ -12,7 +12,7 @@ from sklearn import metrics as sk
 from cervibench.evaluate.curves import mean_roc
 from cervibench.evaluate.metrics import auc, bootstrap, classification, estimate, segmentation
 from cervibench.evaluate.predictions import Predictions
-from cervibench.evaluate.scoring import means_by
+from cervibench.evaluate.scorer import means_by
 from cervibench.evaluate.statistics import differences_from_best, friedman, nemenyi
 
 

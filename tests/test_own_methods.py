@@ -14,6 +14,7 @@ from cervibench.datasets.check import NO_PATIENTS
 from cervibench.errors import InputError
 from cervibench.evaluate.imported import read_imported
 from cervibench.saved.archive import read_model
+from cervibench.specs import Method
 from cervibench.store import read_arrays
 from checking import opened
 from project import HOME, Project, cervibench, jobs_run
@@ -53,8 +54,10 @@ def test_predictions_on_other_folds_are_refused(project, tmp_path):
     theirs.loc[0, "fold"] += 1
     theirs[:-1].to_csv(tmp_path / "wrong.csv", index=False)
     data, folds = opened(project.results, "mine"), read_arrays(project.data / "cache/jobs/folds.npz")["leak_free"]
+    method = Method(name="theirs", family="theirs", imported=(("leak_free", str(tmp_path / "wrong.csv")),))
+    task = data.summary.task("binary")
     with pytest.raises(InputError, match=r"(?s)1 of the 24 rows are missing.*row 2: .* belongs to fold"):
-        read_imported(tmp_path / "wrong.csv", data, data.summary.task("binary"), "leak_free", folds)
+        read_imported(method, data, task, "leak_free", data.samples_of(task), folds)
 
 
 def test_labels_stay_text(project):

@@ -18,6 +18,7 @@ groups:
   extract_features: images
   feature_table: tables
   measurement_table: tables
+  clinical_table: tables
   study: figures
   compare: figures
 group-components:

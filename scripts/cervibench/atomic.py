@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -31,6 +31,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
 def write_bytes(path: str | Path, content: Any) -> None:
     with replacing(path) as partial:
         partial.write_bytes(content)
+
+
+def write_lines(path: str | Path, lines: Iterable[str]) -> None:
+    write_bytes(path, "".join(f"{line}\n" for line in lines).encode())
 
 
 def write_json(path: str | Path, value: Any) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from cervibench.specs import Stage
+from cervibench.specs import CLINICAL, Stage
 
 RECORDS = ".cervibench"
 # What a run leaves even without its records, as release 0.1.0 does.
@@ -36,11 +36,14 @@ class Paths:
         self.shard = data + "/cache/jobs/shards/{stage}/{shard}.npz"
         self.measurement_table = data + "/preprocessed/{stage}.parquet"
         self.feature_table = data + "/features/{stage}.parquet"
+        self.clinical_table = data + f"/features/{CLINICAL}.parquet"
 
         # fit and predict
         self.folds = data + "/cache/jobs/folds.npz"
         self.exported_folds = data + "/folds/{task}/{protocol}.csv"
         self.fit = data + "/cache/jobs/fits/{family}.npz"
+        self.overlap = data + "/cache/jobs/external/{train}/overlap.json"
+        self.external_fit = data + "/cache/jobs/external/{train}/{family}.npz"
         self.as_published = data + "/cache/jobs/as_published/{study}.npz"
         self.measured = data + "/cache/jobs/as_published/{study}.parquet"
         self.curves = data + "/cache/jobs/as_published/{study}.curves.npz"
@@ -53,6 +56,9 @@ class Paths:
 
         # score and statistics
         self.scores = data + "/cache/jobs/scores.parquet"
+        self.subgroup_scores = data + "/cache/jobs/subgroups.parquet"
+        self.learning_curve = data + "/learning_curve.{format}"
+        self.learning_curve_page = data + "/cache/jobs/learning_curve.json"
         self.comparison = data + "/comparison"
         self.comparison_file = self.comparison + "/{name}.{format}"
         self.comparison_page = data + "/cache/jobs/comparison.json"
@@ -63,6 +69,7 @@ class Paths:
         self.study_readings = data + "/cache/jobs/studies/{study}.readings.parquet"
         self.readings = top + "readings.csv"
         self.benchmark = top + "benchmark.csv"
+        self.subgroups = top + "subgroups.csv"
         self.reproduction = top + "reproduction.csv"
         self.reproduction_table = top + "cache/reproduction.parquet"
         self.audit = top + "audit.csv"

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from cervibench.specs import Device, Modality
+from cervibench.specs import LEAK_FREE, Device, Modality
 
 Count = Annotated[int, Field(ge=1)]
 Several = Annotated[int, Field(ge=2)]
@@ -43,6 +43,19 @@ class MaskMeanings(Section):
         return self
 
 
+def _as_several(values: Any) -> Any:
+    return tuple(values) if isinstance(values, list | tuple) else values if values is None else (values,)
+
+
+OneOrMoreLabels = Annotated[Labels, BeforeValidator(_as_several)]
+Headings = Annotated[tuple[Text, ...], BeforeValidator(_as_several)]
+
+
+class Holdout(Section):
+    column: Text = "split"
+    test: OneOrMoreLabels = ("test",)
+
+
 class OwnData(Section):
     samples: Text | None = None
     folder: Text | None = None
@@ -51,15 +64,15 @@ class OwnData(Section):
     coco: Text | None = None
     modality: Modality | None = None
     columns: dict[Role, Text | None] = {}
-    positive: Labels | None = None
-    negative: Labels | None = None
+    where: dict[Text, OneOrMoreLabels] = {}
+    positive: OneOrMoreLabels | None = None
+    negative: OneOrMoreLabels | None = None
     mask_values: MaskMeanings | None = None
+    clinical: Headings = ()
+    subgroups: Headings = ()
+    site: Text | None = None
+    holdout: Holdout | None = None
     note: Text | None = None
-
-    @field_validator("positive", "negative", mode="before")
-    @classmethod
-    def _as_several(cls, labels: Any) -> Any:
-        return tuple(labels) if isinstance(labels, list | tuple) else labels if labels is None else (labels,)
 
     @model_validator(mode="after")
     def _has_one_way_in(self) -> Self:
@@ -86,7 +99,7 @@ class OwnMethod(Section):
     estimator: CodeName | None = None
     settings: dict[str, Any] = {}
     scale: bool = True
-    predictions: Text | None = None
+    predictions: Text | dict[Name, Text] | None = None  # by protocol; one file is of leak_free
     dataset: Name | None = None
     task: Name | None = None
     needs_annotation: bool = False
@@ -100,6 +113,21 @@ class OwnMethod(Section):
         if self.predictions and not (self.dataset and self.task):
             raise ValueError("predictions needs dataset and task")
         return self
+
+    @property
+    def files(self) -> dict[str, str]:
+        """Those of `predictions`, by protocol."""
+        return {LEAK_FREE: self.predictions} if isinstance(self.predictions, str) else self.predictions or {}
+
+
+class External(Section):
+    train: Name
+    test: Name
+
+
+class LearningCurve(Section):
+    methods: tuple[Name, ...]
+    shares: Annotated[tuple[Annotated[float, Field(gt=0, le=1)], ...], Field(min_length=2)]
 
 
 class LongestSide(Section):
@@ -168,6 +196,8 @@ class Settings(Section):
     datasets: Annotated[dict[Name, OwnData], IDENTIFYING]
     features: Annotated[dict[Name, OwnFeatures], IDENTIFYING]
     methods: Annotated[dict[Name, OwnMethod], IDENTIFYING]
+    external: tuple[External, ...]
+    learning_curve: LearningCurve
     exclude_unreadable: bool
     anonymous_report: bool
     longest_side: LongestSide

@@ -11,6 +11,9 @@ Role = Literal["paper", "control", "general", "reference", "ablation", "own"]
 # The two pictures that exist before any stage has run.
 ORIGINAL, EXPERT = "original", "expert"
 LEAK_FREE, RANDOM_SPLIT, AS_PUBLISHED = "leak_free", "random_split", "as_published"
+BY_SITE, HOLDOUT = "by_site", "holdout"
+CLINICAL = "clinical"  # the feature set that comes from a sheet's columns, and from no stage
+HELD_OUT = "_held_out"  # a column of the samples table; those that start so are not exported
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -38,6 +41,7 @@ class Template:
     """The one image of a data set that a stage compares all others with. Without an id, the lowest hash picks it."""
 
     image: str | None = None
+    dataset: str | None = None  # if it is another than the one that the stage runs on
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,6 +106,7 @@ class Estimator:
 
     constructor: Call
     scale: bool = False
+    fill_gaps: bool = False  # with the training rows' medians
     candidates: tuple["Estimator", ...] = ()  # built first, and passed on under this name
 
     @property
@@ -139,6 +144,19 @@ class Value:
     stage: str
 
 
+@dataclass(frozen=True)
+class Column:
+    """One of a sheet's further columns, by its heading."""
+
+    name: str
+    levels: tuple[str, ...] = ()  # its categories, the commonest first; numbers have none
+
+    @property
+    def stored(self) -> str:
+        """Its name in the samples table."""
+        return f"_{self.name}_values"
+
+
 class Trial(NamedTuple):
     task: str
     protocol: str
@@ -146,14 +164,18 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Method:
-    """An estimator and its input, which is a matrix of `features` or a column for each of `arrays`."""
+    """An estimator and its input, which is a matrix of `features` or a column for each of `arrays`.
+
+    Any `clinical` values come last, as further numbers or as one further array. A gap in them is NaN.
+    """
 
     name: str
     family: str  # the methods of a family are fitted in one job
     estimator: Estimator | None = None
-    predictions: str | None = None  # a file of predictions made elsewhere, in place of an estimator
+    imported: tuple[tuple[str, str], ...] = ()  # in place of an estimator: a file of predictions for each protocol
     features: tuple[Features, ...] = ()
     arrays: tuple[Picture | Value, ...] = ()
+    clinical: tuple[Column, ...] = ()
     outlined_by: str | None = None  # the stage whose mask `predict` draws
     backbone: str | None = None  # the pretrained network that the estimator starts from
     role: Role = "paper"
@@ -189,10 +211,11 @@ def with_marks(method: Method, stages: Mapping[str, Stage]) -> Method:
 
 @dataclass(frozen=True)
 class Protocol:
-    """Cross-validation that keeps each value of one column of the samples table on one side of every split."""
+    """It keeps each value of one column of the samples table on one side of every split."""
 
     name: str
     kept_apart: str
+    tests: Literal["folds", "each value", "a fixed set"] = "folds"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -203,10 +226,43 @@ class Task:
     segments: bool
     screening: bool  # its classes are healthy and diseased, in that order
     boxed: bool  # every image has an expert's boxes
+    part_of: str | None = None  # the task of which it has some of the images
 
     @property
     def column(self) -> str:
         return task_column(self.name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entrant:
+    """A method that is fitted on one data set and tested on another."""
+
+    method: Method
+    applied: Method  # the same, on the stages that serve it in the tested set
+    trained_on: Task
+    tested_on: Task  # with a class for each of `trained_on`, in that order
+
+
+@dataclass(frozen=True, kw_only=True)
+class Transfer:
+    """The protocol `external`, seen from the data set that is tested."""
+
+    train: str
+    entrants: tuple[Entrant, ...]
+    marks: tuple[str, ...]  # the training set's
+    skipped: tuple[str, ...]
+
+    @property
+    def protocol(self) -> str:
+        return external(self.train)
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return tuple(dict.fromkeys(entrant.tested_on for entrant in self.entrants))
+
+
+def external(train: str) -> str:
+    return f"external_{train}"
 
 
 def task_column(task: str) -> str:

@@ -1,9 +1,11 @@
 """Methods that see too little to be of use. A method that does not beat them has learnt nothing about the tissue."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cervibench.models.declare import classifier
-from cervibench.specs import ORIGINAL, Estimator, Features, Method, Picture, Stage, call
+from cervibench.settings import Classifiers
+from cervibench.specs import CLINICAL, ORIGINAL, Column, Estimator, Features, Method, Picture, Stage, call
 
 FAMILY = "controls"
 STAGE = Stage(
@@ -33,6 +35,21 @@ def methods(annotated: bool) -> Iterator[Method]:
         segments=True,
         headline=True,
     )
+
+
+def clinical_methods(settings: Classifiers, columns: tuple[Column, ...]) -> Iterator[Method]:
+    """They see no image, and so are all controls."""
+    estimators = {f"control_{CLINICAL}": classifier("logistic")}
+    estimators |= {f"{kind}_on_{CLINICAL}": classifier(kind, **dict(own)) for kind, own in settings}
+    for name, estimator in estimators.items() if columns else ():
+        yield Method(
+            name=name,
+            family=CLINICAL,
+            estimator=replace(estimator, fill_gaps=True),
+            clinical=columns,
+            role="control",
+            headline=name.startswith("control"),
+        )
 
 
 def _control(name: str, estimator: Estimator, sees: str) -> Method:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cervibench.datasets.summary import Summary
 from cervibench.errors import InputError
 from cervibench.settings import Settings
-from cervibench.specs import LEAK_FREE, Estimator, Features, Method, Stage, Trial, call
+from cervibench.specs import CLINICAL, Estimator, Features, Method, Stage, Trial, call, external
 
 
 def stages(settings: Settings) -> Iterator[Stage]:
@@ -14,27 +14,53 @@ def stages(settings: Settings) -> Iterator[Stage]:
 
 
 def methods(settings: Settings, dataset: str, summary: Summary) -> Iterator[Method]:
+    """One that takes the clinical columns runs on the data sets that have some."""
+    is_a_stage = CLINICAL in {*settings.features, *settings.backbones}
     for name, own in settings.methods.items():
-        if own.estimator:
+        sets = dict.fromkeys(own.features or ())
+        clinical = CLINICAL in sets and not is_a_stage
+        if clinical and not any(data.clinical for data in settings.datasets.values()):
+            raise InputError(f"methods.{name}: no data set names its `clinical` columns")
+        if own.estimator and (summary.clinical or not clinical):
             yield Method(
                 name=name,
                 family=f"own_{name}",
-                estimator=Estimator(call(own.estimator, **own.settings), scale=own.scale),
-                features=tuple(map(Features, dict.fromkeys(own.features or ()))),
+                estimator=Estimator(call(own.estimator, **own.settings), scale=own.scale, fill_gaps=clinical),
+                features=tuple(Features(each) for each in sets if not (clinical and each == CLINICAL)),
+                clinical=summary.clinical if clinical else (),
                 role="own",
                 headline=True,
                 needs_annotation=own.needs_annotation,
             )
-        elif own.dataset == dataset:
-            if own.task not in [task.name for task in summary.tasks if not task.segments]:
-                raise InputError(f"methods.{name}: {dataset} has no classification task called {own.task}")
+
+    for method in imported(settings, dataset):
+        _check_trials(method, settings, dataset, summary)
+        yield method
+
+
+def imported(settings: Settings, dataset: str) -> Iterator[Method]:
+    for name, own in settings.methods.items():
+        if own.predictions and own.dataset == dataset:
             yield Method(
                 name=name,
                 family=f"own_{name}",
-                predictions=own.predictions,
+                imported=tuple(own.files.items()),
                 role="own",
                 headline=True,
                 needs_annotation=own.needs_annotation,
                 note="predictions made elsewhere",
-                trials=(Trial(str(own.task), LEAK_FREE),),
+                trials=tuple(Trial(str(own.task), protocol) for protocol in own.files),
+            )
+
+
+def _check_trials(method: Method, settings: Settings, dataset: str, summary: Summary) -> None:
+    tasks = {task.name: task for task in (*summary.tasks, *summary.untrainable) if not task.segments}
+    for name, protocol in method.trials or ():
+        if name not in tasks:
+            raise InputError(f"methods.{method.name}: {dataset} has no classification task called {name}")
+        known = [*tasks[name].protocols, *(external(pair.train) for pair in settings.external if pair.test == dataset)]
+        if protocol not in known:
+            raise InputError(
+                f"methods.{method.name}: the task {name} of {dataset} has no protocol {protocol}; it has "
+                f"{', '.join(known) or 'none'}"
             )

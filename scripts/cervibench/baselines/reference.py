@@ -1,6 +1,7 @@
 """The declaration of the reference method and of its ablation. `models.reference` holds its estimators."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -9,7 +10,7 @@ from cervibench.baselines import general
 from cervibench.datasets.summary import Summary
 from cervibench.models.declare import shortened
 from cervibench.settings import Section, Settings, Several
-from cervibench.specs import ORIGINAL, Estimator, Method, Modality, Picture, Stage, Value, call
+from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Method, Modality, Picture, Stage, Value, call
 
 NAME, BACKBONE = "reference", "dinov2"
 FULL_STEPS = 200
@@ -74,8 +75,11 @@ def _reference(settings: Reference, summary: Summary) -> Iterator[Method]:
 
     # On photographs the embedding mostly recognises the patient, so it is left out where there is a lesion to measure.
     parts = PARTS if cells or not masked else PARTS[:2]
-    yield declare(NAME, CLASSIFIER, segmenting=masked, parts=parts)
+    reference = declare(NAME, CLASSIFIER, segmenting=masked, parts=parts)
+    yield reference
     yield declare(NAME, SEGMENTER)
+    if summary.clinical:
+        yield replace(reference, name=f"{NAME}_with_{CLINICAL}", clinical=summary.clinical)
     if not settings.ablation:
         return
 

@@ -8,6 +8,7 @@ import pandas as pd
 from cervibench.datasets.intake import Intake
 from cervibench.datasets.listing import Listing
 from cervibench.datasets.summary import Summary
+from cervibench.specs import HELD_OUT, Column
 
 
 def account(name: str, table: pd.DataFrame, summary: Summary, listing: Listing, intake: Intake) -> str:
@@ -22,6 +23,9 @@ def account(name: str, table: pd.DataFrame, summary: Summary, listing: Listing, 
         *_classes(table, summary),
         *summary.skipped,
         *_columns(listing),
+        *_unselected(listing),
+        *_further_columns(table, summary),
+        *_test_set(table, listing),
         *_annotation(table, intake),
         *_pictures(intake),
         *_left_out([*listing.left_out, *((message, "unreadable") for message in summary.excluded)]),
@@ -58,6 +62,34 @@ def _columns(listing: Listing) -> Iterator[str]:
         used = [role if role == heading else f"{heading} (as {role})" for role, heading in listing.columns.items()]
         yield f"Columns used: {', '.join(used)}"
         yield f"Columns unused: {', '.join(listing.unused_columns) or 'none'}"
+
+
+def _unselected(listing: Listing) -> Iterator[str]:
+    if listing.unselected:
+        yield "Rows left out by `where`:"
+        yield from (f"- {heading} is {value}: {rows:,}" for heading, value, rows in listing.unselected)
+
+
+def _further_columns(table: pd.DataFrame, summary: Summary) -> Iterator[str]:
+    uses = {"Clinical columns": summary.clinical, "Subgroups": summary.subgroups, "Site": [summary.site]}
+    for use, columns in uses.items():
+        if any(columns):
+            yield f"{use}, in images:"
+            yield from (f"- {column.name}: {_values(table[column.stored], column)}" for column in filter(None, columns))
+    if summary.site and (shared := (table.groupby("group")[summary.site.stored].nunique() > 1).sum()):
+        yield f"Groups at several sites: {shared:,}. by_site leaves them out of training when it tests one of those."
+
+
+def _values(values: pd.Series, column: Column) -> str:
+    counts = ", ".join(f"{level} {(values == level).sum():,}" for level in column.levels)
+    return f"{counts or f'numbers from {values.min():g} to {values.max():g}'}; {values.isna().sum():,} missing"
+
+
+def _test_set(table: pd.DataFrame, listing: Listing) -> Iterator[str]:
+    if len(tested := table[table[HELD_OUT]]):
+        yield f"Held out of every other protocol: {len(tested):,} images of {tested['patient'].nunique():,} patients"
+    elif any("split" in entry.known for entry in listing.entries):
+        yield "`split` is not used. For a fixed test set, add `holdout: {column: split, test: [test]}`."
 
 
 def _annotation(table: pd.DataFrame, intake: Intake) -> Iterator[str]:

@@ -18,7 +18,7 @@ from cervibench.datasets.tasks import define_tasks, finest_labels
 from cervibench.digest import digest
 from cervibench.errors import refuse
 from cervibench.paths import DatasetFolder
-from cervibench.specs import ORIGINAL, Template, task_column
+from cervibench.specs import HELD_OUT, HOLDOUT, ORIGINAL, Template, task_column
 from cervibench.store import read_picture
 
 NO_PATIENTS = "no patient ids: patients could not be kept apart"
@@ -28,13 +28,18 @@ class Samples(NamedTuple):
     table: pd.DataFrame
     summary: Summary
     account: str
+    further: pd.DataFrame  # all else that is known of each image
 
     def for_jobs(self) -> pd.DataFrame:
-        """Without the paths, so that moving the files changes nothing that follows."""
+        """Without the paths and the unused columns, so that a change in those changes nothing that follows."""
         return self.table.drop(columns="path")
 
     def for_people(self) -> pd.DataFrame:
-        return self.table.drop(columns=["annotation", "shard"]).astype({"boxes": str})
+        hidden = ["annotation", "shard", *(name for name in self.table if name.startswith("_"))]
+        ours = self.table.drop(columns=hidden).astype({"boxes": str})
+        further = self.further.rename(columns={name: f"sheet_{name}" for name in ours})
+        after_path = ours.columns.get_loc("path") + 1
+        return pd.concat([ours.iloc[:, :after_path], further, ours.iloc[:, after_path:]], axis=1)
 
 
 def check(
@@ -61,6 +66,12 @@ def check(
     refuse(problems, f" in the data set {folder.name}", "" if exclude_unreadable else advice)
 
     table = pd.DataFrame(_row(listing, entry, found) for entry, found in readable)
+    further = pd.DataFrame([entry.known for entry, _ in readable], table.index)
+    described = [column.stored for column in (*listing.clinical, *listing.subgroups)]
+    for name in [*described, *(protocol.kept_apart for protocol in listing.protocols if protocol.name != HOLDOUT)]:
+        table[name] = further.pop(name) if name not in table else table[name]
+    table[HELD_OUT] = further.pop(HELD_OUT) if HOLDOUT in [protocol.name for protocol in listing.protocols] else False
+
     images = table["image"].tolist()
     copies = find_copies(
         pixels=table["pixels"].tolist(),
@@ -68,8 +79,9 @@ def check(
         picture=lambda position: read_picture(folder.picture(ORIGINAL, images[position])),
     )
     table.insert(2, "group", merge(table["patient"].tolist(), copies))
-    for protocol in listing.protocols:  # none of them may split a group
-        table[protocol.kept_apart] = merge(table[protocol.kept_apart].tolist(), same_value(table["group"].tolist()))
+    for name in [protocol.kept_apart for protocol in listing.protocols if protocol.tests == "folds"]:
+        table[name] = merge(table[name].tolist(), same_value(table["group"].tolist()))  # no fold may split a group
+    refuse(_on_both_sides(table), f" in the data set {folder.name}")
 
     defined = define_tasks(table, listing, source.modality, folds)
 
@@ -81,19 +93,23 @@ def check(
         modality=source.modality,
         annotated=bool(table["boxes"].map(bool).any()),
         tasks=defined.tasks,
+        untrainable=defined.untrainable,
         protocols=defined.protocols,
+        clinical=listing.clinical,
+        subgroups=listing.subgroups,
+        site=listing.site,
         finest_labels=finest_labels(listing),
         skipped=defined.skipped,
         marks=tuple(_marks(listing, table, [entry for entry, _ in readable])),
         remarks=tuple(listing.remarks),
         excluded=tuple(unreadable),
         copies=tuple((images[i], images[j]) for i, j in copies),
-        templates=tuple(_template(wanted, table) for wanted in templates),
+        templates=tuple(_template(wanted, table[~table[HELD_OUT]]) for wanted in templates),
         shards=tuple(_content(table[table["shard"] == shard]) for shard in range(shards)),
         conventions=intake.conventions,
         digest=digest(whole, table["label"].tolist(), table["group"].tolist()),
     )
-    return Samples(table, summary, account(folder.name, table, summary, listing, intake))
+    return Samples(table, summary, account(folder.name, table, summary, listing, intake), further)
 
 
 def _misread(listing: Listing, intake: Intake) -> list[str]:
@@ -111,11 +127,26 @@ def _misread(listing: Listing, intake: Intake) -> list[str]:
     return problems
 
 
+def _on_both_sides(table: pd.DataFrame) -> list[str]:
+    """The groups that are both in the fixed test set and outside it."""
+    tested, others = table[table[HELD_OUT]], table[~table[HELD_OUT]]
+    pairs = tested.drop_duplicates("group").merge(others.drop_duplicates("group"), on="group", suffixes=("", "_other"))
+    problems = []
+    for pair in pairs.itertuples():
+        same = pair.patient == pair.patient_other
+        who = f"the patient {pair.patient}" if same else f"{pair.patient} and {pair.patient_other} share a picture, and"
+        problems.append(
+            f"{who} {'is' if same else 'are'} on both sides of `holdout`: {pair.path} is in the test set, and "
+            f"{pair.path_other} is not"
+        )
+    return problems
+
+
 def _row(listing: Listing, entry: Entry, found: Ingested) -> dict[str, object]:
     names = {"image": entry.image, "label": entry.label, "patient": entry.patient or entry.image, "path": entry.path}
     facts = vars(found.facts) | {"boxes": list(map(list, found.facts.boxes))}
     classes = {task_column(task): entry.targets.get(task) for task in listing.tasks}
-    return names | entry.known | facts | classes
+    return names | facts | classes
 
 
 def _marks(listing: Listing, table: pd.DataFrame, entries: list[Entry]) -> list[str]:

@@ -10,7 +10,7 @@ from cervibench.atomic import read_json
 from cervibench.datasets.inputs import MethodInputs
 from cervibench.datasets.summary import Summary
 from cervibench.paths import DatasetFolder
-from cervibench.specs import Task
+from cervibench.specs import HELD_OUT, Task
 from cervibench.tables import read_frame
 
 
@@ -22,15 +22,26 @@ class Dataset:
         self.name, self.folder = folder.name, folder
         self.samples = read_frame(samples)
         self.summary = read_json(summary, Summary)
-        self.inputs = MethodInputs(folder, tables)
+        self.inputs = MethodInputs(folder, tables, self.samples)
         self._of_task: dict[Task, pd.DataFrame] = {}
 
     def samples_of(self, task: Task) -> pd.DataFrame:
-        """The task's samples, with their class number in `truth`. The index is the position in `samples`."""
+        """The task's samples outside any fixed test set, with their class number in `truth`.
+
+        The index is the position in `samples`.
+        """
         if task not in self._of_task:
-            rows = self.samples[self.samples[task.column].notna()]
-            self._of_task[task] = rows.assign(truth=pd.Index(task.classes).get_indexer(rows[task.column]))
+            self._of_task[task] = self.labelled(task, ~self.samples[HELD_OUT])
         return self._of_task[task]
+
+    def held_out(self, task: Task) -> pd.DataFrame:
+        return self.labelled(task, self.samples[HELD_OUT])
+
+    def labelled(self, task: Task, rows: Array | pd.Series) -> pd.DataFrame:
+        """Those of the rows, given as positions or as a mask, that are of one of the task's classes."""
+        chosen = self.samples.loc[rows]
+        truth = pd.Index(task.classes).get_indexer(chosen[task.column])
+        return chosen.assign(truth=truth)[truth >= 0]
 
     def picture(self, step: str, image: str) -> Array:
         return self.inputs.picture(step, image)

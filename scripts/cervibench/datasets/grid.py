@@ -97,19 +97,25 @@ def _start(grid: Iterable[Sequence[str]], wanted: Sequence[str]) -> Start | None
 
 
 def _body(path: Path, start: Start, wanted: Sequence[str], limit: int) -> list[tuple[int, dict[str, str]]]:
-    header, rows = start.header, []
+    header, rows = _numbered_repeats(start.header), []
     for number, row in start.body:
         if any(row[len(header) :]) and path.suffix.lower() not in WORKBOOKS:
             raise InputError(
                 f"{path}, row {number}: has more cells than the header; quote text that holds the separator"
             )
-        cells = dict(zip(header, row + [""] * len(header)))
+        cells = {heading: cell for heading, cell in zip(header, row + [""] * len(header)) if heading}
         is_header_again = wanted and all(plain(cells[name]) == name for name in wanted)
         if any(row) and not is_header_again:
             rows.append((number, cells))
         if len(rows) > limit:
             raise InputError(f"{path}: has more rows than the limit of {limit:,}")
     return rows
+
+
+def _numbered_repeats(header: Sequence[str]) -> list[str]:
+    """A heading that stands again becomes `remark (2)`."""
+    times = [header[: at + 1].count(heading) for at, heading in enumerate(header)]
+    return [f"{heading} ({time})" if heading and time > 1 else heading for heading, time in zip(header, times)]
 
 
 def _grids(path: Path) -> Iterator[Iterable[Sequence[str]]]:

@@ -22,7 +22,7 @@ BOOLEANS = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 def label_tasks(listing: Listing, positive: Sequence[Label] | None, negative: Sequence[Label] | None = None) -> None:
     """Unify the spellings, then set the task `binary` from `positive` and the task `grade` from the labels."""
     written = [entry.label for entry in listing.entries]
-    ill, well = (_as_texts(listed or (), written) for listed in (positive, negative))
+    ill, well = (as_texts(listed or (), written) for listed in (positive, negative))
     labels = spellings(written, label_key, [*well, *ill])
     for entry in listing.entries:
         entry.label = labels[entry.label]
@@ -94,7 +94,8 @@ def _may_be_meant(key: str, ill: str, rare: bool) -> bool:
     return rare and len(ill) > 3 and key[0] == ill[0] and difflib.SequenceMatcher(None, key, ill).ratio() >= 0.75
 
 
-def _as_texts(listed: Iterable[Label], written: Iterable[str]) -> list[str]:
+def as_texts(listed: Iterable[Label], written: Iterable[str]) -> list[str]:
+    """A setting's values, with a boolean spelt as it is among the `written` ones."""
     present = {label_key(text): text for text in set(written)}
     texts = []
     for label in listed:

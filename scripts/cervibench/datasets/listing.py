@@ -11,7 +11,7 @@ from cervibench.datasets.spelling import plain
 from cervibench.digest import digest
 from cervibench.picture_files import DEPTHS
 from cervibench.settings import MaskValue
-from cervibench.specs import Protocol
+from cervibench.specs import Column, Protocol
 
 MAX_ROWS = 200_000
 Colour = tuple[int, int, int]
@@ -88,6 +88,10 @@ class Listing:
     found_by_name: bool = False  # nobody has listed the pictures, so a mask may be among them
     columns: dict[str, str] = field(default_factory=dict)  # a sheet's headings, by what they hold
     unused_columns: list[str] = field(default_factory=list)
+    clinical: tuple[Column, ...] = ()
+    subgroups: tuple[Column, ...] = ()
+    site: Column | None = None
+    unselected: list[tuple[str, str, int]] = field(default_factory=list)  # by `where`: heading, value, rows
     left_out: list[tuple[str, str]] = field(default_factory=list)  # files, each with the reason
 
 

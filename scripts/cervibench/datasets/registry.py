@@ -7,11 +7,13 @@ from types import ModuleType
 from typing import Any
 
 from cervibench.datasets import builtin
+from cervibench.datasets.columns import Uses
 from cervibench.datasets.listing import MaskValues
 from cervibench.datasets.own.folders import Folders
 from cervibench.datasets.own.iarc import Iarc
 from cervibench.datasets.own.sheet import Sheet
 from cervibench.datasets.source import Source
+from cervibench.datasets.spelling import plain
 from cervibench.paths import Paths
 from cervibench.settings import MaskValue, OneOrMore, OwnData, Settings
 
@@ -37,7 +39,8 @@ def source_of(name: str, settings: Settings, paths: Paths) -> Source:
 def own_source(own: OwnData) -> Source:
     values = MaskValues(**{role: _several(value) for role, value in own.mask_values}) if own.mask_values else None
     common: dict[str, Any] = {"modality": own.modality or "colposcopy", "coco": own.coco, "note": own.note}
-    common["mask_values"] = values
+    where = tuple((plain(heading), wanted) for heading, wanted in own.where.items())
+    common |= {"mask_values": values, "where": where, "uses": _uses(own)}
     if own.iarc:
         return Iarc(location=own.iarc, **common)
 
@@ -45,6 +48,16 @@ def own_source(own: OwnData) -> Source:
     if own.samples:
         return Sheet(location=own.samples, columns=tuple(own.columns.items()), **common)
     return Folders(location=str(own.folder), patient_pattern=own.patient_pattern, **common)
+
+
+def _uses(own: OwnData) -> Uses:
+    return Uses(
+        clinical=tuple(dict.fromkeys(map(plain, own.clinical))),
+        subgroups=tuple(dict.fromkeys(map(plain, own.subgroups))),
+        site=own.site and plain(own.site),
+        holdout=plain(own.holdout.column) if own.holdout else None,
+        test=own.holdout.test if own.holdout else (),
+    )
 
 
 def _several(values: OneOrMore | None) -> tuple[MaskValue, ...]:

@@ -6,9 +6,11 @@ from typing import ClassVar
 
 from cervibench.claims import Claims
 from cervibench.datasets import coco
+from cervibench.datasets.columns import Uses, use_columns
 from cervibench.datasets.listing import Listing, MaskValues, name_images
 from cervibench.digest import digest, file_state
 from cervibench.errors import InputError
+from cervibench.settings import Label
 from cervibench.specs import Modality
 
 
@@ -22,6 +24,8 @@ class Source:
     local_archive: str | None = None  # what it then unpacks in place of a download
     coco: str | None = None
     mask_values: MaskValues | None = None
+    where: tuple[tuple[str, tuple[Label, ...]], ...] = ()
+    uses: Uses = Uses()  # noqa: RUF009 (it is frozen)
     note: str | None = None
 
     def read(self) -> Listing:
@@ -41,6 +45,8 @@ class Source:
             listing = self.read()
             name_images(listing.entries, self.folder)
             listing.mask_values = listing.mask_values or self.mask_values
+            if listing.entries:
+                use_columns(listing, self.uses)
             if self.coco:
                 listing.left_out = [(file, why) for file, why in listing.left_out if Path(file) != Path(self.coco)]
                 coco.annotate(listing, Path(self.coco))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cervibench.datasets.listing import Conventions
 from cervibench.digest import digest
-from cervibench.specs import Modality, Protocol, Stage, Task, Template
+from cervibench.specs import Column, Modality, Protocol, Stage, Task, Template
 
 
 class Box(NamedTuple):
@@ -65,7 +65,11 @@ class Summary:
     modality: Modality
     annotated: bool
     tasks: tuple[Task, ...]
+    untrainable: tuple[Task, ...]  # too small for the folds; they can still test what another data set has taught
     protocols: tuple[Protocol, ...]
+    clinical: tuple[Column, ...]
+    subgroups: tuple[Column, ...]
+    site: Column | None
     finest_labels: str | None  # the column whose classes subdivide every task's
     skipped: tuple[str, ...]  # a reason for each task or protocol that the data cannot support
     marks: tuple[str, ...]  # named on every table and figure
@@ -81,12 +85,11 @@ class Summary:
         return next(task for task in self.tasks if task.name == name)
 
     def template(self, wanted: Template) -> TemplateImage:
-        return next(template for template in self.templates if template.wanted == wanted)
+        return next(template for template in self.templates if template.wanted.image == wanted.image)
 
-    def shard(self, number: int, stage: Stage) -> Shard:
+    def shard(self, number: int, stage: Stage, template: TemplateImage | None) -> Shard:
         content = self.shards[number]
-        annotation = None if stage.annotation == "unused" else content.annotation
-        return Shard(number, content.pixels, annotation, self.template(stage.template) if stage.template else None)
+        return Shard(number, content.pixels, None if stage.annotation == "unused" else content.annotation, template)
 
     def protocol(self, name: str) -> Protocol:
         return next(protocol for protocol in self.protocols if protocol.name == name)

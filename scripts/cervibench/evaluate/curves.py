@@ -30,7 +30,7 @@ def mean_roc(run: Predictions) -> Curve | None:
     for repeat in np.unique(run.repeat):
         of_repeat = run.where(run.repeat == repeat)
         folds = [of_repeat.where(of_repeat.fold == fold) for fold in np.unique(of_repeat.fold)]
-        for label in scored_classes(len(run.classes)):
+        for label in scored_classes(run.truth, len(run.classes)):
             pairs = np.array([(fold.truth == label).sum() * (fold.truth != label).sum() for fold in folds])
             for index in np.flatnonzero(pairs):
                 curves.append(Curve(*roc_curve(folds[index].truth == label, folds[index].scores[:, label])[:2]))

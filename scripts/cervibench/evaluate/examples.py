@@ -23,8 +23,11 @@ class Examples:
     masks: Array  # the expert's, or None
 
 
-def examples_of(data: Dataset, task: Task, method: Method, kept_apart: str = "group") -> Examples:
-    samples = data.samples_of(task)
+def examples_of(
+    data: Dataset, task: Task, method: Method, kept_apart: str = "group", samples: pd.DataFrame | None = None
+) -> Examples:
+    """Of the given `samples`, or else of all that may be trained on."""
+    samples = data.samples_of(task) if samples is None else samples
     images, rows = samples["image"].tolist(), samples.index.to_numpy()
     return Examples(
         classes=task.classes,

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
@@ -12,19 +13,23 @@ from cervibench.errors import InputError
 from cervibench.evaluate.operating_points import thresholds
 from cervibench.evaluate.predictions import Predictions
 from cervibench.evaluate.protocols import exported_folds
-from cervibench.specs import Task
+from cervibench.specs import Method, Task
 
 SHOWN = 20
 
 
-def read_imported(path: Path, data: Dataset, task: Task, protocol: str, folds: Array) -> Predictions:
-    """From the columns image, repeat, fold and score_CLASS for each class. `folds` has a row per repeat."""
-    samples = data.samples_of(task)
+def read_imported(
+    method: Method, data: Dataset, task: Task, protocol: str, samples: pd.DataFrame, folds: Array
+) -> Predictions:
+    """From the columns image, repeat, fold and score_CLASS. `folds` has each of the `samples`' fold in each repeat."""
+    path = Path(dict(method.imported)[protocol])
     position = {image: index for index, image in enumerate(samples["image"])}
     columns = [plain(f"score_{name}") for name in task.classes]
     scores = np.full((*folds.shape, len(columns)), np.nan)
     seen, problems = set(), []
-    for row_number, row in read_rows(path, ["image", "repeat", "fold", *columns], limit=2 * folds.size):
+    for row_number, row in read_rows(
+        path, ["image", "repeat", "fold", *columns], limit=2 * len(folds) * len(data.samples)
+    ):
         try:
             repeat, fold, *values = (number(row[column]) for column in ("repeat", "fold", *columns))
             if row["image"] not in position or repeat not in range(len(folds)):

@@ -98,8 +98,15 @@ def rates(hits: Array, calls: Array, members: Array, screening: bool) -> Metrics
         "negative_likelihood_ratio": _ratio(1 - sensitivity, specificity),
         "f1": _ratio(2 * hits, calls + members),
     }
-    overall = {"accuracy": _ratio(hits.sum(axis=1), total[:, 0]), "balanced_accuracy": sensitivity.mean(axis=1)}
-    return overall | {name: rate[:, 1] if screening else rate.mean(axis=1) for name, rate in per_class.items()}
+    present = _present(members.sum(axis=0))
+    means = {name: rate[:, present].mean(axis=1) for name, rate in per_class.items()}
+    overall = {"accuracy": _ratio(hits.sum(axis=1), total[:, 0]), "balanced_accuracy": means["sensitivity"]}
+    return overall | ({name: rate[:, 1] for name, rate in per_class.items()} if screening else means)
+
+
+def _present(members: Array) -> Array:
+    """The classes that a mean is taken over: those of the test images. Of a single one, means stay undefined."""
+    return np.flatnonzero(members) if np.count_nonzero(members) > 1 else np.arange(len(members))
 
 
 def auc(truth: Array, scores: Array, fold: Array, weights: Weights) -> Array:
@@ -109,16 +116,16 @@ def auc(truth: Array, scores: Array, fold: Array, weights: Weights) -> Array:
     mean of each against the rest.
     """
     areas = []
-    for positive in scored_classes(scores.shape[1]):
+    for positive in scored_classes(truth, scores.shape[1]):
         order = np.lexsort((scores[:, positive], fold))
         score, unit = scores[order, positive].astype(np.float64), weights.unit[order].astype(np.int64)
         areas.append(_ranked_auc(score, truth[order] == positive, fold[order].astype(np.int64), unit, weights.counts))
     return np.mean(areas, axis=0)
 
 
-def scored_classes(classes: int) -> range:
+def scored_classes(truth: Array, classes: int) -> Array:
     """Those that have an ROC curve. Of two classes, the first's would be the second's mirror image."""
-    return range(1 if classes == 2 else 0, classes)
+    return np.array([1]) if classes == 2 else _present(np.bincount(truth, minlength=classes))
 
 
 def mean_of_defined(vectors: Sequence[Array]) -> Array:

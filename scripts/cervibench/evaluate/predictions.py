@@ -15,7 +15,6 @@ from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.dice import dice
 from cervibench.evaluate.operating_points import Thresholds
 from cervibench.export import write_csv
-from cervibench.specs import Task
 from cervibench.store import read_arrays, write_arrays
 
 PIXEL_COUNTS = ["true_negative", "false_positive", "false_negative", "true_positive"]
@@ -97,16 +96,17 @@ def read_results(paths: Iterable[str | Path]) -> Results:
 def export_results(data: Dataset, results: Results, claims: Claims) -> None:
     files = {key: data.folder.file(data.folder.paths.predictions, **key._asdict()) for key in results}
     claims.add(files.values())
+    segmenting = [task.name for task in (*data.summary.tasks, *data.summary.untrainable) if task.segments]
     for key, path in files.items():
         # Rounding would tie close scores, and the file would no longer give the benchmark's AUC.
-        write_csv(path, _as_frame(data, data.summary.task(key.task), results[key]), exact=True)
+        write_csv(path, _as_frame(data, results[key], key.task in segmenting), exact=True)
 
 
-def _as_frame(data: Dataset, task: Task, predictions: Predictions) -> pd.DataFrame:
+def _as_frame(data: Dataset, predictions: Predictions, segments: bool) -> pd.DataFrame:
     names = data.samples[["image", "group"]].iloc[predictions.rows].reset_index(drop=True)
     frame = names.assign(repeat=predictions.repeat, fold=predictions.fold)
     scores, classes = predictions.scores, predictions.classes
-    if task.segments:
+    if segments:
         return frame.join(pd.DataFrame(scores.astype(np.int64), columns=PIXEL_COUNTS)).assign(dice=dice(scores))
     frame = frame.assign(truth=classes[predictions.truth], predicted=classes[predictions.predicted])
     frame = frame.join(pd.DataFrame(scores, columns=[f"score_{name}" for name in classes]))

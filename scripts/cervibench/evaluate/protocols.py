@@ -1,6 +1,6 @@
 """How a data set is split. One set of folds serves all of its tasks and methods."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,15 +8,18 @@ import numpy as np
 import pandas as pd
 
 from cervibench.arrays import Array
+from cervibench.atomic import write_lines
 from cervibench.claims import Claims
 from cervibench.datasets.dataset import Dataset
+from cervibench.datasets.overlap import Overlap
 from cervibench.errors import InputError
+from cervibench.evaluate.examples import Examples
 from cervibench.export import write_csv
 from cervibench.models.splits import ABSENT, group_folds
-from cervibench.specs import LEAK_FREE, Task
+from cervibench.specs import HELD_OUT, LEAK_FREE, Protocol, Task, external
 
 DRAWS = 20
-Folds = Mapping[str, Array]  # by protocol: each sample's test fold, a row per repeat
+Folds = Mapping[str, Array]  # by protocol: each sample's test fold, or ABSENT; a row per repeat
 
 
 @dataclass(frozen=True)
@@ -38,21 +41,47 @@ def cross_validation(folds: Array, groups: Array) -> Iterator[Split]:
             yield Split(repeat, fold, train, np.flatnonzero(assigned == fold), groups[train])
 
 
-def draw_folds(data: Dataset, *, folds: int, repeats: int, comparison_repeats: int, seed: int) -> Folds:
-    tasks = data.summary.tasks
-    if all(task.segments for task in tasks):
-        raise InputError("\n  ".join([f"the data set {data.name} has no classes to learn:", *data.summary.skipped]))
+def each_site(site: Array, examples: Examples) -> Iterator[Split]:
+    """Test each site on the others. A group that has been at the tested site is not trained on.
 
+    Choices inside training keep the sites apart too, where every class is at two training sites or more.
+    """
+    _, first_rows, group = np.unique(examples.groups, return_index=True, return_inverse=True)
+    home = site[first_rows][group]
+    for fold in np.unique(site).tolist():
+        train = np.flatnonzero(~np.isin(group, group[site == fold]))
+        spread = pd.Series(home[train]).groupby(examples.truth[train]).nunique().min() >= 2
+        yield Split(0, fold, train, np.flatnonzero(site == fold), (home if spread else examples.groups)[train])
+
+
+def one_split(training: Examples, testing: Examples) -> Split:
+    return Split(0, 0, np.arange(len(training.rows)), np.arange(len(testing.rows)), training.groups)
+
+
+def tested_samples(data: Dataset, task: Task, protocol: Protocol) -> pd.DataFrame:
+    return data.held_out(task) if protocol.tests == "a fixed set" else data.samples_of(task)
+
+
+def draw_folds(data: Dataset, *, folds: int, repeats: int, comparison_repeats: int, seed: int) -> Folds:
     assigned = {}
     for protocol in data.summary.protocols:
-        of_protocol = [task for task in tasks if protocol.name in task.protocols]
-        if of_protocol:
-            truths = [data.samples_of(task)["truth"] for task in of_protocol]
-            labels = np.column_stack([truth.reindex(data.samples.index, fill_value=ABSENT) for truth in truths])
-            groups = pd.factorize(data.samples[protocol.kept_apart], sort=True)[0]
+        if tasks := [task for task in data.summary.tasks if protocol.name in task.protocols]:
+            rows = data.samples[data.samples[HELD_OUT] == (protocol.tests == "a fixed set")]
+            groups = pd.factorize(rows[protocol.kept_apart], sort=True)[0]
             count = repeats if protocol.name == LEAK_FREE else comparison_repeats
-            assigned[protocol.name] = repeated_folds(labels, groups, folds=folds, repeats=count, seed=seed)
+            if protocol.tests == "folds":
+                truths = [data.samples_of(task)["truth"].reindex(rows.index, fill_value=ABSENT) for task in tasks]
+                drawn = repeated_folds(np.column_stack(truths), groups, folds=folds, repeats=count, seed=seed)
+            else:
+                drawn = (groups if protocol.tests == "each value" else np.zeros_like(groups))[None]
+            assigned[protocol.name] = np.full((len(drawn), len(data.samples)), ABSENT)
+            assigned[protocol.name][:, rows.index] = drawn
     return assigned
+
+
+def refuse_without_classes(data: Dataset) -> None:
+    if all(task.segments for task in data.summary.tasks):
+        raise InputError("\n  ".join([f"the data set {data.name} has no classes to learn:", *data.summary.skipped]))
 
 
 def repeated_folds(labels: Array, groups: Array, *, folds: int, repeats: int, seed: int) -> Array:
@@ -77,15 +106,39 @@ def repeated_folds(labels: Array, groups: Array, *, folds: int, repeats: int, se
 
 def export_folds(data: Dataset, folds: Folds, claims: Claims) -> None:
     for task in data.summary.tasks:
-        rows = data.samples_of(task)
-        for protocol in task.protocols:
-            repeated = [
-                rows[["image", "group"]].assign(repeat=repeat, fold=assigned[rows.index], truth=rows[task.column])
-                for repeat, assigned in enumerate(folds[protocol])
-            ]
-            path = exported_folds(data, task, protocol)
+        for protocol in map(data.summary.protocol, task.protocols):
+            rows = tested_samples(data, task, protocol)
+            path = exported_folds(data, task, protocol.name)
             claims.add([path])
-            write_csv(path, pd.concat(repeated))
+            write_folds(path, rows, task, folds[protocol.name][:, rows.index])
+
+
+def export_external(
+    data: Dataset, tasks: Iterable[Task], overlap: Overlap, marks: Sequence[str], claims: Claims
+) -> None:
+    """Each task's test images, and the note that stands beside its predictions."""
+    protocol = external(overlap.train)
+    for task in tasks:
+        rows = overlap.tested(data, task)
+        if rows.empty:
+            raise InputError(
+                f"external: every patient of the task {task.name} of {data.name} is also in {overlap.train}"
+            )
+        path = exported_folds(data, task, protocol)
+        claims.add([path])
+        write_folds(path, rows, task, np.zeros((1, len(rows)), int))
+        if marks:
+            note = data.folder.file(data.folder.paths.note, task=task.name, protocol=protocol)
+            claims.add([note])
+            write_lines(note, marks)
+
+
+def write_folds(path: Path, rows: pd.DataFrame, task: Task, folds: Array) -> None:
+    repeated = [
+        rows[["image", "group"]].assign(repeat=repeat, fold=assigned, truth=rows[task.column])
+        for repeat, assigned in enumerate(folds)
+    ]
+    write_csv(path, pd.concat(repeated))
 
 
 def exported_folds(data: Dataset, task: Task, protocol: str) -> Path:

@@ -1,34 +1,21 @@
-"""Scoring a data set's methods: the benchmark's rows, the leakage gaps, and the comparisons."""
+"""A data set's rows of the benchmark: every metric, and the paired differences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
-from cervibench.evaluate.dice import dice
-from cervibench.evaluate.metrics import (
-    Estimate,
-    Metrics,
-    Weights,
-    auc,
-    bootstrap,
-    classification,
-    estimate,
-    mean_of_defined,
-    rates_of_calls,
-    segmentation,
-)
-from cervibench.evaluate.predictions import Predictions, ResultKey, Results
+from cervibench.evaluate.boards import Board
+from cervibench.evaluate.metrics import Estimate, Metrics, estimate
 from cervibench.evaluate.statistics import differences_from_best
-from cervibench.specs import LEAK_FREE, RANDOM_SPLIT, Method, Task
+from cervibench.specs import LEAK_FREE, RANDOM_SPLIT, Method
 
-# Two comparisons that stand in the benchmark's column `protocol`.
-LEAKAGE_GAP, FROM_BEST = "leakage_gap", "from_best"
-KEPT_BITS = 44  # of the 53 of a mean; the rest hold its rounding errors
+# Comparisons that stand in the benchmark's column `protocol`.
+LEAKAGE_GAP, FROM_BEST, OVER_CLINICAL = "leakage_gap", "from_best", "over_clinical"
 COLUMNS = ["dataset", "task", "method", "protocol", "metric", "value", "ci_low", "ci_high", "needs_annotation", "note"]
+ByMethod = Mapping[Method, Metrics]
 
 
 class Score(NamedTuple):
@@ -37,119 +24,55 @@ class Score(NamedTuple):
     metric: str
     estimate: Estimate
 
-
-class Scorer:
-    """Scores any method's results on one task, always with the same resamples of the column `unit`."""
-
-    def __init__(self, data: Dataset, task: Task, resamples: int, seed: int, unit: str = "group") -> None:
-        self.task = task
-        self.samples = data.samples_of(task)
-        self.segments, self.screening = task.segments, task.screening
-        self.primary = "dice" if task.segments else "auc"
-        self.truth = self.samples["truth"].to_numpy()
-        self.weights = bootstrap(self.samples[unit], resamples, seed)
-        self.patient = pd.factorize(self.samples["patient"])[0]
-
-    def all_metrics(self, predictions: Predictions) -> Metrics:
-        metrics = self.per_image(predictions)
-        metrics |= {f"patient_{name}": vector for name, vector in self.per_patient(predictions).items()}
-        return metrics | (self.at_thresholds(predictions) if self.screening else {})
-
-    def per_image(self, predictions: Predictions) -> Metrics:
-        scores, folds = predictions.repeated_scores, predictions.repeated_folds
-        if self.segments:
-            return segmentation(scores, self.weights)
-        return classification(self.truth, scores, folds, self.weights, self.screening)
-
-    def at_thresholds(self, predictions: Predictions) -> Metrics:
-        """Undefined for an operating point that some training fold could not set."""
-        metrics = {}
-        for point, flagged in predictions.flags().items():
-            calls = predictions.by_repeat(flagged == 1).astype(int)
-            found = rates_of_calls(self.truth, calls, 2, self.weights, screening=True)
-            for name in ("sensitivity", "specificity"):
-                metrics[f"{name}_{point}"] = np.where(np.isnan(flagged).any(), np.nan, found[name])
-        return metrics
-
-    def per_patient(self, predictions: Predictions) -> Metrics:
-        """A patient's score is the mean over their images.
-
-        They are positive if any image is, or, in a task without a positive class, have their images' commonest class.
-        """
-        scores, folds = predictions.repeated_scores, predictions.repeated_folds
-        first_images = np.unique(self.patient, return_index=True)[1]
-        weights = self.weights.of(first_images)
-        if self.segments:
-            return {"dice": weights.mean(means_by(self.patient, dice(scores).mean(axis=0)[:, None])[:, 0])}
-
-        shares = means_by(self.patient, np.eye(scores.shape[2])[self.truth])
-        truth = (shares[:, 1] > 0).astype(int) if self.screening else shares.argmax(axis=1)
-        means = np.stack([means_by(self.patient, repeat) for repeat in scores])
-        metrics = classification(truth, means, folds[:, first_images], weights, self.screening)
-        if (folds != folds[:, first_images[self.patient]]).any():
-            metrics["auc"] = mean_of_defined([self._auc_of_split_patients(truth, *each) for each in zip(scores, folds)])
-        return metrics
-
-    def _auc_of_split_patients(self, truth: Array, scores: Array, fold: Array) -> Array:
-        """A patient counts in each fold that holds images of theirs, with the mean of those."""
-        _, first, part = np.unique(self.patient * (fold.max() + 1) + fold, return_index=True, return_inverse=True)
-        return auc(truth[self.patient[first]], means_by(part, scores), fold[first], self.weights.of(first))
-
-    def per_fold(self, predictions: Predictions) -> Array:
-        """The primary metric in each fold of each repeat."""
-        values = []
-        for scores, fold in zip(predictions.repeated_scores, predictions.repeated_folds):
-            each = Weights(fold, np.eye(fold.max() + 1, dtype=np.uint8))
-            values.append(each.mean(dice(scores)) if self.segments else auc(self.truth, scores, fold, each))
-        return np.concatenate(values)
+    def row(self, data: Dataset, board: Board) -> tuple[object, ...]:
+        """In the order of `COLUMNS`."""
+        note = "; ".join(filter(None, [*data.summary.marks, board.note(self.method)]))
+        names = (data.name, board.task.name, self.method.name, self.protocol, self.metric)
+        return (*names, *self.estimate, self.method.needs_annotation, note)
 
 
-def means_by(unit: Array, values: Array) -> Array:
-    """The mean of each unit's rows. Means that are equal on paper are equal here, whatever the number of rows."""
-    first = values[np.unique(unit, return_index=True)[1]]
-    sums = np.column_stack([np.bincount(unit, column) for column in (values - first[unit]).T])
-    fraction, exponent = np.frexp(first + sums / np.bincount(unit)[:, None])
-    return np.ldexp(np.rint(np.ldexp(fraction, KEPT_BITS)), exponent - KEPT_BITS)
+def comparison_name(comparison: str, protocol: str) -> str:
+    return comparison if protocol == LEAK_FREE else f"{comparison}_{protocol}"
 
 
-def score_dataset(
-    data: Dataset, methods: Sequence[Method], results: Results, *, resamples: int, seed: int
-) -> pd.DataFrame:
-    """The data set's rows of the benchmark."""
-    rows = []
-    for task in data.summary.tasks:
-        scorers = _scorers(data, task, resamples, seed)
-        entrants = [method for method in methods if method.protocols(task.name)]
-        for method, protocol, metric, found in _score_task(task, entrants, results, scorers):
-            note = "; ".join(filter(None, [*data.summary.marks, method.note]))
-            rows.append((data.name, task.name, method.name, protocol, metric, *found, method.needs_annotation, note))
+def score_dataset(data: Dataset, boards: Iterable[Board], *, resamples: int, seed: int) -> pd.DataFrame:
+    rows, leak_free = [], dict[Method, Metrics]()
+    for board in boards:
+        scorer = board.scorer(resamples, seed)
+        found = {method: scorer.all_metrics(run) for method, run in zip(board.methods, board.runs)}
+        if board.protocol == LEAK_FREE:
+            leak_free = found
+
+        scores = list(_estimates(found, board.protocol))
+        compared = ("dice",) if board.task.segments else ("accuracy", "balanced_accuracy", "auc")
+        if board.protocol == RANDOM_SPLIT:
+            both = [method for method in found if method in leak_free]
+            gaps = {method: _difference(found[method], leak_free[method], compared) for method in both}
+            scores += _estimates(gaps, LEAKAGE_GAP)
+        else:
+            scores += _from_best(found, scorer.primary, comparison_name(FROM_BEST, board.protocol))
+            scores += _estimates(_over_clinical(found, compared), comparison_name(OVER_CLINICAL, board.protocol))
+        rows += [score.row(data, board) for score in scores]
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _scorers(data: Dataset, task: Task, resamples: int, seed: int) -> dict[str, Scorer]:
-    """Each protocol resamples what it keeps apart, but a random split's images are resampled by group too."""
-    scorers = {
-        protocol.name: Scorer(data, task, resamples, seed, protocol.kept_apart)
-        for protocol in data.summary.protocols
-        if protocol.name in task.protocols and protocol.name != RANDOM_SPLIT
-    }
-    return scorers | {RANDOM_SPLIT: scorers[LEAK_FREE]}
+def _estimates(found: ByMethod, protocol: str) -> Iterator[Score]:
+    for method, metrics in found.items():
+        yield from (Score(method, protocol, metric, estimate(vector)) for metric, vector in metrics.items())
 
 
-def _score_task(task: Task, methods: list[Method], results: Results, scorers: dict[str, Scorer]) -> Iterator[Score]:
-    primary = scorers[LEAK_FREE].primary
-    compared = ("dice",) if task.segments else ("accuracy", "balanced_accuracy", "auc")
-    primaries = []
-    for method in methods:
-        found = {
-            protocol: scorers[protocol].all_metrics(results[ResultKey(task.name, protocol, method.name)])
-            for protocol in method.protocols(task.name)
-        }
-        if RANDOM_SPLIT in found:
-            found[LEAKAGE_GAP] = {name: found[RANDOM_SPLIT][name] - found[LEAK_FREE][name] for name in compared}
-        primaries.append(found[LEAK_FREE][primary])
-        for protocol, metrics in found.items():
-            yield from (Score(method, protocol, metric, estimate(vector)) for metric, vector in metrics.items())
+def _difference(one: Metrics, other: Metrics, names: Iterable[str]) -> Metrics:
+    return {name: one[name] - other[name] for name in names}
 
-    for method, gap, margin in zip(methods, *differences_from_best(np.stack(primaries))):
-        yield Score(method, FROM_BEST, primary, Estimate(gap, gap - margin, gap + margin))
+
+def _from_best(found: ByMethod, metric: str, protocol: str) -> Iterator[Score]:
+    vectors = np.stack([metrics[metric] for metrics in found.values()])
+    for method, gap, margin in zip(found, *differences_from_best(vectors)):
+        yield Score(method, protocol, metric, Estimate(gap, gap - margin, gap + margin))
+
+
+def _over_clinical(found: ByMethod, compared: Iterable[str]) -> ByMethod:
+    """What the image adds: each method that sees both, less the control that sees the clinical columns alone."""
+    controls = [method for method in found if method.clinical and method.role == "control" and method.headline]
+    both = [method for method in found if method.clinical and method.stages]
+    return {method: _difference(found[method], found[control], compared) for control in controls for method in both}

@@ -57,6 +57,8 @@ def differences_from_best(vectors: Array) -> tuple[Array, Array]:
     """
     values = vectors[:, 0]
     noise = vectors[:, 1:][:, np.isfinite(vectors[:, 1:]).all(axis=0)] - values[:, None]
+    if not noise.size:
+        return values - values.max(), np.full(len(values), np.nan)
     largest, spreads = np.zeros(noise.shape[1]), []
     for own in noise:
         gaps = noise - own

@@ -65,7 +65,7 @@ def calibration(axes: Any, runs: Mapping[str, Predictions], title: str) -> None:
 
 
 def _one_against_rest(run: Predictions) -> tuple[Array, Array]:
-    kept = scored_classes(len(run.classes))
+    kept = scored_classes(run.truth, len(run.classes))
     return np.eye(len(run.classes), dtype=bool)[run.truth][:, kept].ravel(), run.scores[:, kept].ravel()
 
 

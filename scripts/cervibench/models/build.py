@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import softmax
+from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import has_fit_parameter
@@ -32,7 +33,12 @@ def build(estimator: Estimator, seed: int, memo: Memo | None = None, classes: Se
     model.set_params(**dict.fromkeys(unset, seed))
     if isinstance(model, Remembers):
         model.memo = memo
-    return make_pipeline(StandardScaler(), model) if estimator.scale else model
+    steps = [gap_filler()] * estimator.fill_gaps + [StandardScaler()] * estimator.scale
+    return make_pipeline(*steps, model) if steps else model
+
+
+def gap_filler() -> SimpleImputer:
+    return SimpleImputer(strategy="median", keep_empty_features=True)
 
 
 def fit(model: Any, X: Array, y: Array, **known: Any) -> Any:

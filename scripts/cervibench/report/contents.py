@@ -10,6 +10,8 @@ class TaskResult:
     """The best method without annotation, against the best control that has none either."""
 
     task: str
+    protocol: str
+    setting: str  # the protocol in words
     metric: str
     best: str
     value: float
@@ -29,7 +31,17 @@ class DatasetPage:
     groups: int
     digest: str
     remarks: tuple[str, ...]
-    tasks: tuple[TaskResult, ...]
+    results: tuple[TaskResult, ...]
+    page: Page
+
+    @property
+    def tasks(self) -> list[str]:
+        return list(dict.fromkeys(result.task for result in self.results))
+
+
+@dataclass(frozen=True)
+class CurvePage:
+    dataset: str
     page: Page
 
 

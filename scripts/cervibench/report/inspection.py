@@ -73,7 +73,7 @@ def _scores(data: Dataset, position: int, methods: Sequence[Method], results: Re
             continue
         truth, bars = samples["truth"][position], {}
         for method in methods:
-            if method.protocols(task.name):
+            if LEAK_FREE in method.protocols(task.name):
                 predictions = results[ResultKey(task.name, LEAK_FREE, method.name)]
                 scores = predictions.scores[predictions.rows == position]
                 bars[method.name] = (dice(scores) if task.segments else scores[:, truth]).mean()

@@ -14,7 +14,7 @@ from cervibench.claims import Claims
 from cervibench.export import cell_text
 from cervibench.figures.page import FORMATS, Page
 from cervibench.paths import Paths
-from cervibench.report.contents import DatasetPage, StudyPage
+from cervibench.report.contents import CurvePage, DatasetPage, StudyPage
 from cervibench.report.shown_settings import ShownSettings
 from cervibench.studies.declaration import Coverage
 
@@ -44,11 +44,14 @@ class Report:
         self.environment.globals["study_names"] = [study.name for study in studies]
         self.environment.globals["dataset_names"] = [data.dataset for data in datasets]
 
-    def write_dataset_pages(self) -> None:
+    def write_dataset_pages(self, curves: Sequence[CurvePage]) -> None:
         for data in self.datasets:
             name = f"data-{data.dataset}"
             self._copy_items(data.page, name, self.paths.comparison_file, dataset=data.dataset)
-            self._write_page(name, "dataset.html", data=data, folder=name)
+            own_curves = [each.page for each in curves if each.dataset == data.dataset]
+            for page in own_curves:
+                self._copy_items(page, name, self.paths.learning_curve, dataset=data.dataset)
+            self._write_page(name, "dataset.html", data=data, curves=own_curves, folder=name)
 
     def write_study_pages(self, results: Sequence[StudyPage], texts: Mapping[str, str]) -> None:
         """`texts` names each study's page in the docs."""

@@ -38,7 +38,8 @@ def run_shard(
     code = code_version(stage.function.name, Runner.__module__)
     earlier_keys = [read_key(file).split()[0] for file in earlier_stages]
     key = digest(stage, code, earlier_keys, shard.template, embedder and embedder.key)
-    template = folder.picture(ORIGINAL, shard.template.image) if shard.template else None
+    owner = DatasetFolder(folder.paths, (stage.template and stage.template.dataset) or folder.name)
+    template = owner.picture(ORIGINAL, shard.template.image) if shard.template else None
     runner = Runner(stage, folder, key, template, embedder.embed if embedder else None)
 
     images = list(filter(runner.applies_to, _images(samples, shard.number)))

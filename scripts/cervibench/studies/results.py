@@ -11,7 +11,7 @@ from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.metrics import Estimate, Metrics, Weights, estimate
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
-from cervibench.evaluate.scoring import Scorer
+from cervibench.evaluate.scorer import Scorer
 from cervibench.figures.page import PageWriter
 from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
 from cervibench.specs import AS_PUBLISHED, EXPERT, LEAK_FREE, Method, Task
@@ -49,12 +49,12 @@ class StudyResults(Generic[Own]):
 
     @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.data, self.task, self.resamples, self.seed)
+        return Scorer(self.data.samples_of(self.task), self.task, self.resamples, self.seed)
 
     @cached_property
     def mask_scorer(self) -> Scorer | None:
         task = self.data.summary.segmentation
-        return Scorer(self.data, task, self.resamples, self.seed) if task else None
+        return Scorer(self.data.samples_of(task), task, self.resamples, self.seed) if task else None
 
     @property
     def samples(self) -> pd.DataFrame:

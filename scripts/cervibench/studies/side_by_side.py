@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cervibench.evaluate.metrics import Estimate
-from cervibench.evaluate.scoring import Scorer
+from cervibench.evaluate.scorer import Scorer
 from cervibench.figures.readings import readings_chart
 from cervibench.loading import load
 from cervibench.specs import Call

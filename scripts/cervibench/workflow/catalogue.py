@@ -1,13 +1,24 @@
 """All the stages that the settings declare, and all the methods that a checked data set supports."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from cervibench.baselines import controls, general, own, reference
 from cervibench.baselines.reference import SettingsWithReference
 from cervibench.datasets.summary import Summary
 from cervibench.errors import InputError
-from cervibench.specs import EXPERT, ORIGINAL, Method, Modality, Stage, Trial, with_marks, with_needs
+from cervibench.specs import (
+    CLINICAL,
+    EXPERT,
+    ORIGINAL,
+    Method,
+    Modality,
+    Stage,
+    Trial,
+    external,
+    with_marks,
+    with_needs,
+)
 from cervibench.studies.declaration import CLOSEST, Reading, all_studies
 from cervibench.workflow.configuration import readings_of
 from cervibench.workflow.variants import Variants, on_stages
@@ -21,7 +32,7 @@ class PlacedReading:
     methods: tuple[Method, ...]
 
 
-def declare_stages(settings: SettingsWithReference, modality: Modality) -> dict[str, Stage]:
+def declare_stages(settings: SettingsWithReference, dataset: str, modality: Modality) -> dict[str, Stage]:
     """Those of every study, in use or not, since a user's method may name any feature set."""
     found = [controls.STAGE, reference.stage(settings, modality)]
     for study in all_studies().values():
@@ -35,7 +46,21 @@ def declare_stages(settings: SettingsWithReference, modality: Modality) -> dict[
             if stage.name in (*stages, ORIGINAL, EXPERT):
                 raise InputError(f"{setting}.{stage.name}: that name belongs to another stage")
             stages[stage.name] = stage
+    if CLINICAL in stages and dataset in settings.datasets and settings.datasets[dataset].clinical:
+        raise InputError(f"{CLINICAL}: that name belongs to the clinical columns of {dataset}; rename your feature set")
+
+    for train in [pair.train for pair in settings.external if pair.test == dataset]:
+        stages |= {stage.name: stage for stage in with_template_of(train, stages).values()}
     return stages
+
+
+def with_template_of(train: str, stages: Mapping[str, Stage]) -> dict[str, Stage]:
+    """The stages that serve a method from another data set, by their usual names. They use that set's template."""
+    usual = [stage for stage in stages.values() if not stage.renamed]
+    moved = [
+        replace(stage, template=replace(stage.template, dataset=train)) if stage.template else stage for stage in usual
+    ]
+    return Variants(usual).add(external(train), moved)
 
 
 def _serving(
@@ -64,7 +89,7 @@ def further_backbones(settings: SettingsWithReference, stages: dict[str, Stage])
 class Catalogue:
     def __init__(self, settings: SettingsWithReference, dataset: str, summary: Summary) -> None:
         self.settings, self.dataset, self.summary = settings, dataset, summary
-        self.stages = declare_stages(settings, summary.modality)
+        self.stages = declare_stages(settings, dataset, summary.modality)
         self.placements = {name: all_studies()[name].place(summary) for name in settings.studies}
         self.readings = {name: self._place_readings(name) for name, (task, _) in self.placements.items() if task}
 
@@ -93,6 +118,10 @@ class Catalogue:
             known = ", ".join(entrants)
             raise InputError(f"{self.dataset} has no method {name} for the task {task}; its methods are {known}")
         return entrants[name]
+
+    def curve_methods(self) -> tuple[Method, ...]:
+        wanted = self.settings.learning_curve.methods
+        return tuple(method for method in self.methods if method.name in wanted and not method.imported)
 
     def family(self, name: str) -> tuple[Method, ...]:
         return tuple(method for method in self.methods if method.family == name)
@@ -154,6 +183,7 @@ class Catalogue:
     def _built_in_methods(self) -> Iterator[Method]:
         settings = self.settings
         yield from controls.methods(self.summary.annotated)
+        yield from controls.clinical_methods(settings.classifiers, self.summary.clinical)
         for name, placement in self.placements.items():
             study = all_studies()[name]
             for method in study.methods(study.section(settings), settings, placement.task):

@@ -58,7 +58,13 @@ def readings_of(study: Study[Any], settings: SettingsWithReference) -> list[Read
 
 
 def datasets_in_use(settings: SettingsWithReference, config: Mapping[str, Any]) -> tuple[str, ...]:
-    return settings.use or tuple(settings.datasets or default_datasets(list(config["sources"])))
+    """Those that `external` names run too."""
+    chosen = settings.use or settings.datasets or default_datasets(list(config["sources"]))
+    return tuple(dict.fromkeys([*chosen, *_named_in_external(settings)]))
+
+
+def _named_in_external(settings: SettingsWithReference) -> list[str]:
+    return [name for pair in settings.external for name in (pair.train, pair.test)]
 
 
 def _validated(kind: type[Model], config: Mapping[str, Any], prefix: str = "") -> Model:
@@ -116,12 +122,23 @@ def _known_in(kind: Any, section: Location) -> list[str]:
 
 def _problems_between(settings: SettingsWithReference) -> list[str]:
     known, used = [*settings.datasets, *built_in()], settings.use or ()
-    problems = [f"use: no data set is called {name}; there are {known}" for name in used if name not in known]
+    problems = [
+        f"{setting}: no data set is called {name}; there are {known}"
+        for setting, names in (("use", used), ("external", _named_in_external(settings)))
+        for name in names
+        if name not in known
+    ]
+    for pair in settings.external:
+        if pair.train == pair.test:
+            problems.append(f"external: {pair.train} cannot be tested on itself")
+    for name, own in settings.methods.items():
+        if own.dataset and own.dataset not in known:
+            problems.append(f"methods.{name}: no data set is called {own.dataset}; there are {known}")
     for name in settings.datasets.keys() & built_in():
         problems.append(f"datasets.{name}: that name belongs to a built-in data set")
-    for setting, names in (("use", used), ("studies", settings.studies)):
+    for setting, names in (("use", used), ("studies", settings.studies), ("external", settings.external)):
         if len(set(names)) < len(names):
-            problems.append(f"{setting}: a name stands there twice")
+            problems.append(f"{setting}: an entry stands there twice")
     if set(settings.results_dir) & set("{}"):
         problems.append("results_dir: Snakemake reads braces as wildcards; choose a name without them")
     return problems

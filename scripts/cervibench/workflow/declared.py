@@ -1,5 +1,6 @@
 """The rules' param functions. Each takes the wildcards and gives frozen values."""
 
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,19 @@ from cervibench.digest import checksum, file_state
 from cervibench.errors import InputError
 from cervibench.paths import DatasetFolder
 from cervibench.settings import Section
-from cervibench.specs import AS_PUBLISHED, Call, Method, Stage, Task, Template, Trial, Weights
+from cervibench.specs import (
+    AS_PUBLISHED,
+    Call,
+    Entrant,
+    Method,
+    Stage,
+    Task,
+    Template,
+    Transfer,
+    Trial,
+    Weights,
+    external,
+)
 from cervibench.studies.declaration import CLOSEST, Coverage, KeyFigure, all_studies
 from cervibench.workflow.catalogue import PlacedReading, further_backbones
 from cervibench.workflow.configuration import readings_of
@@ -42,7 +55,7 @@ class Declared:
 
     def templates(self, wildcards: Any) -> tuple[Template, ...]:
         stages = self.run.stages[wildcards.dataset].values()
-        return tuple(dict.fromkeys(stage.template for stage in stages if stage.template))
+        return tuple(dict.fromkeys(stage.template for stage in stages if stage.template and not stage.template.dataset))
 
     @stops_the_run
     def weights(self, wildcards: Any) -> Weights:
@@ -61,7 +74,10 @@ class Declared:
         return self.run.stages[wildcards.dataset][wildcards.stage]
 
     def shard(self, wildcards: Any) -> Shard:
-        return self.run.catalogue(wildcards.dataset).summary.shard(int(wildcards.shard), self.stage(wildcards))
+        stage = self.stage(wildcards)
+        wanted = stage.template
+        template = self.run.catalogue(wanted.dataset or wildcards.dataset).summary.template(wanted) if wanted else None
+        return self.run.catalogue(wildcards.dataset).summary.shard(int(wildcards.shard), stage, template)
 
     # Fitting
 
@@ -71,16 +87,21 @@ class Declared:
     def family_methods(self, wildcards: Any) -> tuple[Method, ...]:
         return self.run.catalogue(wildcards.dataset).family(wildcards.family)
 
-    @stops_the_run
+    def tests_another(self, wildcards: Any) -> bool:
+        """If so, the data set may be too small to learn from."""
+        return bool(self.run.trained_on(wildcards.dataset))
+
     def state_of_imported(self, wildcards: Any) -> list[str]:
-        files = [method.predictions for method in self.family_methods(wildcards) if method.predictions]
-        for file in files:
-            if not Path(file).is_file():
-                raise InputError(f"{file}: this file of predictions does not exist")
-        return list(map(checksum, files))
+        return _checksums_of_imported(self.family_methods(wildcards))
 
     def family_gpus(self, wildcards: Any) -> int:
-        return self.gpus if any(method.backbone for method in self.family_methods(wildcards)) else 0
+        return self._gpus_for(self.family_methods(wildcards))
+
+    def curve_methods(self, wildcards: Any) -> tuple[Method, ...]:
+        return self.run.catalogue(wildcards.dataset).curve_methods()
+
+    def curve_gpus(self, wildcards: Any) -> int:
+        return self._gpus_for(self.curve_methods(wildcards))
 
     def trials(self, wildcards: Any) -> tuple[Trial, ...]:
         """Every folder of predictions."""
@@ -92,7 +113,7 @@ class Declared:
     @stops_the_run
     def model_method(self, wildcards: Any) -> Method:
         method = self.run.catalogue(wildcards.dataset).method(wildcards.method, wildcards.task)
-        if method.predictions:
+        if method.imported:
             raise InputError(f"{method.name} is a file of predictions, and cannot be fitted")
         return method
 
@@ -100,11 +121,49 @@ class Declared:
         return self.run.catalogue(wildcards.dataset).stages_behind([self.model_method(wildcards)])
 
     def model_gpus(self, wildcards: Any) -> int:
-        return self.gpus if self.model_method(wildcards).backbone else 0
+        return self._gpus_for([self.model_method(wildcards)])
 
     @property
     def gpus(self) -> int:
         return int(self.settings.device == "cuda")
+
+    def _gpus_for(self, methods: Iterable[Method]) -> int:
+        return self.gpus if any(method.backbone for method in methods) else 0
+
+    # From one data set to another
+
+    def training_folder(self, wildcards: Any) -> DatasetFolder:
+        return DatasetFolder(self.run.paths, wildcards.train)
+
+    def one_source(self, wildcards: Any) -> bool:
+        trained, tested = (Path(self.run.sources[name].location) for name in (wildcards.train, wildcards.dataset))
+        return trained.resolve() == tested.resolve()
+
+    def transfers(self, wildcards: Any) -> tuple[Transfer, ...]:
+        return self.run.transfers(wildcards.dataset)
+
+    def transfer_tasks(self, wildcards: Any) -> tuple[Task, ...]:
+        return self.run.transfer(wildcards.dataset, wildcards.train).tasks
+
+    def transfer_marks(self, wildcards: Any) -> tuple[str, ...]:
+        own = self.run.catalogue(wildcards.dataset).summary.marks
+        return (*own, *self.run.transfer(wildcards.dataset, wildcards.train).marks)
+
+    def entrants(self, wildcards: Any) -> tuple[Entrant, ...]:
+        entrants = self.run.transfer(wildcards.dataset, wildcards.train).entrants
+        return tuple(entrant for entrant in entrants if entrant.method.family == wildcards.family)
+
+    def trained_methods(self, wildcards: Any) -> list[Method]:
+        return [entrant.method for entrant in self.entrants(wildcards)]
+
+    def applied_methods(self, wildcards: Any) -> list[Method]:
+        return [entrant.applied for entrant in self.entrants(wildcards)]
+
+    def state_of_imported_entrants(self, wildcards: Any) -> list[str]:
+        return _checksums_of_imported(self.trained_methods(wildcards), [external(wildcards.train)])
+
+    def entrant_gpus(self, wildcards: Any) -> int:
+        return self._gpus_for(self.trained_methods(wildcards))
 
     # Studies
 
@@ -140,7 +199,7 @@ class Declared:
         return () if self.reuses_fits(wildcards) else self.reading_methods(wildcards)
 
     def reading_gpus(self, wildcards: Any) -> int:
-        return self.gpus if any(method.backbone for method in self.methods_to_fit(wildcards)) else 0
+        return self._gpus_for(self.methods_to_fit(wildcards))
 
     def reading_titles(self, wildcards: Any) -> dict[str, str]:
         readings = readings_of(all_studies()[wildcards.study], self.settings)
@@ -185,4 +244,18 @@ class Declared:
             timed += [(f"fit: {family}", f"fit/{data}/{family}.log") for family in families]
             timed += [(f"{rule}: {s}", f"{rule}/{data}/{s}.log") for rule in ("as_published", "study") for s in studies]
             timed += [(f"readings: {study}", f"reading/{data}/{study}/*") for study in studies]
+            timed += [(f"fit: {external(train)}", f"external/{data}/{train}/*") for train in self.run.trained_on(data)]
         return tuple(sorted(timed))
+
+
+@stops_the_run
+def _checksums_of_imported(methods: Iterable[Method], protocols: Collection[str] = ()) -> list[str]:
+    """Of the files for those `protocols`, or else for each method's own."""
+    files = []
+    for method in methods:
+        wanted = protocols or [trial.protocol for trial in method.trials or ()]
+        files += [file for protocol, file in method.imported if protocol in wanted]
+    for file in files:
+        if not Path(file).is_file():
+            raise InputError(f"{file}: this file of predictions does not exist")
+    return list(map(checksum, files))

@@ -22,6 +22,12 @@ class Inputs:
         needs = self.declared.stage(wildcards).needs
         return [self.paths.shard.format(dataset=wildcards.dataset, stage=name, shard=wildcards.shard) for name in needs]
 
+    def owner_of_template(self, wildcards: Any) -> list[str]:
+        template = self.declared.stage(wildcards).template
+        if not (template and template.dataset):
+            return []
+        return [self.paths.samples.format(dataset=self.run.catalogue(template.dataset).dataset)]
+
     def stage_weights(self, wildcards: Any) -> str:
         return self.run.weights([self.declared.stage(wildcards)])[0]
 
@@ -60,6 +66,53 @@ class Inputs:
 
     def all_scores(self, wildcards: Any) -> list[str]:
         return self._of_each_dataset(self.paths.scores)
+
+    def all_subgroup_scores(self, wildcards: Any) -> list[str]:
+        return [self.paths.subgroup_scores.format(dataset=name) for name in self.run.with_subgroups]
+
+    def subgroup_scores(self, wildcards: Any) -> list[str]:
+        return [self.paths.subgroup_scores.format(**wildcards)] if wildcards.dataset in self.run.with_subgroups else []
+
+    def curve_features(self, wildcards: Any) -> list[str]:
+        return self.run.features_of(wildcards.dataset, self.declared.curve_methods(wildcards))
+
+    def curve_arrays(self, wildcards: Any) -> list[str]:
+        return self.run.arrays_of(wildcards.dataset, self.declared.curve_methods(wildcards))
+
+    def curve_weights(self, wildcards: Any) -> list[str]:
+        return self.run.weights(self.declared.curve_methods(wildcards))
+
+    # From one data set to another
+
+    def training_samples(self, wildcards: Any) -> str:
+        return self.paths.samples.format(dataset=wildcards.train)
+
+    def training_summary(self, wildcards: Any) -> str:
+        return self.paths.summary.format(dataset=wildcards.train)
+
+    def training_features(self, wildcards: Any) -> list[str]:
+        return self.run.features_of(wildcards.train, self.declared.trained_methods(wildcards))
+
+    def tested_features(self, wildcards: Any) -> list[str]:
+        return self.run.features_of(wildcards.dataset, self.declared.applied_methods(wildcards))
+
+    def entrant_arrays(self, wildcards: Any) -> list[str]:
+        training = self.run.arrays_of(wildcards.train, self.declared.trained_methods(wildcards))
+        return training + self.run.arrays_of(wildcards.dataset, self.declared.applied_methods(wildcards))
+
+    def entrant_weights(self, wildcards: Any) -> list[str]:
+        return self.run.weights(self.declared.trained_methods(wildcards))
+
+    def external_fits(self, wildcards: Any) -> list[str]:
+        fits = []
+        for transfer in self.declared.transfers(wildcards):
+            methods = [entrant.method for entrant in transfer.entrants]
+            fits += self.run.external_fits(wildcards.dataset, transfer.train, methods)
+        return fits
+
+    def overlaps(self, wildcards: Any) -> list[str]:
+        trained_on = self.run.trained_on(wildcards.dataset)
+        return [self.paths.overlap.format(dataset=wildcards.dataset, train=train) for train in trained_on]
 
     # Studies
 
@@ -124,13 +177,35 @@ class Inputs:
 
     def crossed_features(self, wildcards: Any) -> list[str]:
         sets = {name: crossed_sets(self.run.settings, stages) for name, stages in self.run.stages.items()}
-        return [table for dataset, names in sets.items() for table in self.run.tables(dataset, names)]
+        tables = [table for dataset, names in sets.items() for table in self.run.tables(dataset, names)]
+        return tables + self._clinical_tables()
+
+    def all_overlaps(self, wildcards: Any) -> list[str]:
+        return [self.paths.overlap.format(dataset=pair.test, train=pair.train) for pair in self.run.settings.external]
+
+    def subgroup_table(self, wildcards: Any) -> list[str]:
+        return [self.paths.subgroups] if self.run.with_subgroups else []
+
+    @stops_the_run
+    def curve_pages(self, wildcards: Any) -> list[str]:
+        """Of the data sets that have one of the chosen methods."""
+        found = {name: self.run.catalogue(name).curve_methods() for name in self.run.datasets}
+        known = {method.name for methods in found.values() for method in methods}
+        for name in set(self.run.settings.learning_curve.methods) - known:
+            raise InputError(f"learning_curve.methods: no data set has a method {name} that can be fitted")
+        return [self.paths.learning_curve_page.format(dataset=name) for name, methods in found.items() if methods]
+
+    @stops_the_run
+    def learning_curves(self, wildcards: Any) -> list[str]:
+        if not self.run.settings.learning_curve.methods:
+            raise InputError("name the methods first, as in `learning_curve: {methods: [reference]}`")
+        return self.curve_pages(wildcards)
 
     def figure_folders(self, wildcards: Any) -> list[str]:
         return self._of_each_dataset(self.paths.comparison) + self._of_each_study(self.paths.study)
 
     def handcrafted_features(self, wildcards: Any) -> list[str]:
-        return self._feature_tables(pretrained=False)
+        return self._feature_tables(pretrained=False) + self._clinical_tables()
 
     def embeddings(self, wildcards: Any) -> list[str]:
         return self._feature_tables(pretrained=True)
@@ -144,6 +219,9 @@ class Inputs:
             reasons = [f"{dataset}: {reason}" for dataset, reason in coverage.skipped]
             raise InputError("\n  ".join([f"no data set in use supports {study}:", *reasons]))
         return [self.paths.study.format(study=study, dataset=dataset) for dataset in coverage.datasets]
+
+    def _clinical_tables(self) -> list[str]:
+        return [self.paths.clinical_table.format(dataset=name) for name in self.run.with_clinical]
 
     def _feature_tables(self, pretrained: bool) -> list[str]:
         tables = []

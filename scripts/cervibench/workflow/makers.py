@@ -4,7 +4,7 @@ from typing import Any
 
 from cervibench.datasets.summary import shard_of
 from cervibench.errors import InputError
-from cervibench.specs import AS_PUBLISHED, EXPERT, ORIGINAL, Stage
+from cervibench.specs import AS_PUBLISHED, EXPERT, ORIGINAL, Stage, Transfer, external
 from cervibench.workflow.declared import Declared
 from cervibench.workflow.run import Run, stops_the_run
 
@@ -31,15 +31,19 @@ class Makers:
 
     @stops_the_run
     def of_folds(self, wildcards: Any) -> str:
+        if transfer := self._transfer(wildcards):
+            return self.paths.overlap.format(train=transfer.train, **wildcards)
         self._refuse_unknown_trial(wildcards, with_studies=False)
         return self.paths.folds.format(**wildcards)
 
     @stops_the_run
     def of_note(self, wildcards: Any) -> str:
-        self._refuse_unknown_trial(wildcards, with_studies=True)
-        if not self.run.catalogue(wildcards.dataset).summary.marks:
+        transfer = self._transfer(wildcards)
+        if not transfer:
+            self._refuse_unknown_trial(wildcards, with_studies=True)
+        if not (self.run.catalogue(wildcards.dataset).summary.marks or (transfer and transfer.marks)):
             raise InputError(f"nothing limits the figures of {wildcards.dataset}, so its predictions have no note")
-        return self.paths.notes.format(**wildcards)
+        return self.of_folds(wildcards) if transfer else self.paths.notes.format(**wildcards)
 
     @stops_the_run
     def of_predictions(self, wildcards: Any) -> str:
@@ -48,11 +52,23 @@ class Makers:
             for study, (task, _) in catalogue.placements.items():
                 if task and task.name == wildcards.task and f"{wildcards.method}_".startswith(f"{study}_"):
                     return self.paths.as_published.format(study=study, **wildcards)
+        elif transfer := self._transfer(wildcards):
+            for entrant in transfer.entrants:
+                if (entrant.tested_on.name, entrant.method.name) == (wildcards.task, wildcards.method):
+                    return self.run.external_fits(wildcards.dataset, transfer.train, [entrant.method])[0]
         else:
             method = catalogue.method(wildcards.method, wildcards.task)
             if wildcards.protocol in method.protocols(wildcards.task):
                 return self.run.fits(wildcards.dataset, [method])[0]
         raise InputError(f"{wildcards.method} has no {wildcards.protocol} predictions for the task {wildcards.task}")
+
+    def _transfer(self, wildcards: Any) -> Transfer | None:
+        """The one that the wildcards' protocol and task belong to."""
+        for train in self.run.trained_on(wildcards.dataset):
+            if wildcards.protocol == external(train):
+                transfer = self.run.transfer(wildcards.dataset, train)
+                return transfer if wildcards.task in [task.name for task in transfer.tasks] else None
+        return None
 
     def _shard_with_image(self, wildcards: Any, stage: Stage) -> str:
         shards = self.run.shards(wildcards.dataset, [stage.name])

@@ -24,12 +24,16 @@ EARLIER = (
     "report/pages/.snakemake_timestamp",
     "sources/{backbone}.revision",
 )
-LOG_FOLDERS = "fetch|weights|samples|stages|tables|image_file|folds|fit|prediction_file|model|as_published|study|score"
+LOG_FOLDERS = (
+    *("fetch", "weights", "samples", "contact_sheet", "stages", "tables", "image_file", "folds", "notes", "fit"),
+    *("prediction_file", "model", "overlap", "external", "learning_curve", "as_published", "reading", "study"),
+    *("score", "score_subgroups", "compare", "inspect"),
+)
 WILDCARDS = {
     "page": ".+",
     "format": "csv|tex|png|pdf|html",
     "download": "csv|png|jpg|bmp|BMP",
-    "log": f"({LOG_FOLDERS}|compare|inspect|notes|reading|contact_sheet)/.+|audit|benchmark|reproduction|report",
+    "log": f"({'|'.join(LOG_FOLDERS)})/.+|audit|benchmark|reproduction|report|subgroups",
 }
 
 
@@ -64,7 +68,7 @@ def _users_files(run: Run) -> Iterator[str]:
         if not source.fetched:
             yield source.location
             yield from files_in(run.listing(name))
-    yield from (own.predictions for own in run.settings.methods.values() if own.predictions)
+    yield from (file for own in run.settings.methods.values() for file in own.files.values())
 
 
 def adoptable(results: Path) -> list[str]:

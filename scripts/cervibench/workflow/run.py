@@ -13,11 +13,12 @@ from cervibench.datasets.summary import Summary
 from cervibench.digest import file_state
 from cervibench.errors import InputError
 from cervibench.paths import Paths
-from cervibench.specs import Method, Stage
+from cervibench.specs import Method, Stage, Transfer
 from cervibench.studies.declaration import Coverage, all_studies
 from cervibench.workflow.catalogue import Catalogue, declare_stages
 from cervibench.workflow.configuration import datasets_in_use, read_settings
 from cervibench.workflow.ending import ending
+from cervibench.workflow.transfers import plan_transfer
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,12 +47,25 @@ class Run:
         self.paths = Paths(self.settings.results_dir)
         self.datasets = datasets_in_use(self.settings, config)
         self.sources = {name: source_of(name, self.settings, self.paths) for name in self.datasets}
-        self.stages = {name: declare_stages(self.settings, source.modality) for name, source in self.sources.items()}
+        self.stages = {
+            name: declare_stages(self.settings, name, source.modality) for name, source in self.sources.items()
+        }
+        for pair in self.settings.external:
+            trained, tested = self.sources[pair.train].modality, self.sources[pair.test].modality
+            if trained != tested:
+                raise InputError(
+                    f"external: {pair.train} is {trained} and {pair.test} is {tested}; the modalities differ"
+                )
+        self.with_clinical = [name for name, source in self.sources.items() if source.uses.clinical]
+        self.with_subgroups = [
+            name for name, source in self.sources.items() if source.uses.subgroups or source.uses.site
+        ]
 
         self.listing = cache(lambda dataset: self.sources[dataset].listing())
         self.fingerprint = cache(lambda dataset: fingerprint(self.listing(dataset)))
         self._checked_summary = checked_summary
         self._catalogue = cache(self._read_catalogue)
+        self._transfer = cache(plan_transfer)
 
     @stops_the_run
     def catalogue(self, dataset: str) -> Catalogue:
@@ -60,6 +74,19 @@ class Run:
 
     def _read_catalogue(self, dataset: str, path: str, state: object) -> Catalogue:
         return Catalogue(self.settings, dataset, read_json(path, Summary))
+
+    def trained_on(self, dataset: str) -> list[str]:
+        """The data sets whose methods are tested on this one."""
+        return [pair.train for pair in self.settings.external if pair.test == dataset]
+
+    @stops_the_run
+    def transfer(self, dataset: str, train: str) -> Transfer:
+        if train not in self.trained_on(dataset):
+            raise InputError(f"the setting `external` has no {{train: {train}, test: {dataset}}}")
+        return self._transfer(self.catalogue(train), self.catalogue(dataset))
+
+    def transfers(self, dataset: str) -> tuple[Transfer, ...]:
+        return tuple(self.transfer(dataset, train) for train in self.trained_on(dataset))
 
     def stage_names(self, wanted: Callable[[Stage], object]) -> str:
         """A wildcard constraint."""
@@ -91,6 +118,10 @@ class Run:
     def fits(self, dataset: str, methods: Iterable[Method]) -> list[str]:
         families = dict.fromkeys(method.family for method in methods)
         return [self.paths.fit.format(dataset=dataset, family=family) for family in families]
+
+    def external_fits(self, dataset: str, train: str, methods: Iterable[Method]) -> list[str]:
+        families = dict.fromkeys(method.family for method in methods)
+        return [self.paths.external_fit.format(dataset=dataset, train=train, family=family) for family in families]
 
     def weights(self, users: Iterable[Method | Stage]) -> list[str]:
         backbones = dict.fromkeys(user.backbone for user in users if user.backbone)

@@ -74,6 +74,12 @@ def _of_folder(root: Path) -> Iterator[str]:
 def _of_entries(listing: Listing, folder: Path) -> Iterator[str]:
     if not listing.entries:
         raise InputError(f"{folder}: no pictures were found")
+    splits = {entry.known.get("split", "").lower() for entry in listing.entries}
+    tests = sorted(name for name in splits if name.startswith(("test", "holdout")))
+    if tests and len(splits) > len(tests):
+        yield f"holdout: {{column: split, test: {_quoted(tests)}}} # a fixed test set, which no other protocol sees"
+    if listing.unused_columns:
+        yield f"# `clinical`, `subgroups`, `site` and `where` can name these columns: {_quoted(listing.unused_columns)}"
     yield f"modality: {guess_modality(listing.entries)} # guessed from the colours; colposcopy or cytology"
 
     diseased, healthy, rest = guess_classes(listing.entries)

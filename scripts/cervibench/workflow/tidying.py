@@ -12,6 +12,7 @@ from cervibench.workflow.records import Record, Records, read_record
 from cervibench.workflow.run import Run
 
 MODEL_RULE, INSPECT_RULE = "model", "inspect"
+CURVE_RULE, CLINICAL_RULE, SUBGROUP_RULE = "fit_learning_curve", "clinical_table", "subgroup_table"
 
 
 class Tidier:
@@ -19,7 +20,7 @@ class Tidier:
 
     def __init__(self, run: Run, records: Records, catalogues: Mapping[str, Catalogue]) -> None:
         self.run, self.records, self.results, self.catalogues = run, records, run.paths.results, catalogues
-        self._stages = {name: catalogue.stages_in_use() for name, catalogue in catalogues.items()}
+        self._stages = {name: self._stages_in_use(catalogue) for name, catalogue in catalogues.items()}
 
     def tidy(self, wanted: Collection[str], complete: bool) -> None:
         """`wanted` names this run's jobs, and `complete` says that it has made all of the default target."""
@@ -65,20 +66,43 @@ class Tidier:
         if "backbone" in wildcards:
             used = any(wildcards["backbone"] in each.backbones_in_use() for each in self.catalogues.values())
             return len(self.catalogues) == len(self.run.datasets) and not used
+        if record.rule == SUBGROUP_RULE:
+            return not self.run.with_subgroups
         catalogue = self.catalogues.get(wildcards.get("dataset", ""))
         if catalogue is None or record.rule == MODEL_RULE:
             return False
         if record.rule == INSPECT_RULE:
             return self.records.inputs_have_changed(record)
 
+        if record.rule == CURVE_RULE:
+            return not catalogue.curve_methods()
+        if record.rule == CLINICAL_RULE:
+            return not catalogue.summary.clinical
+        if "train" in wildcards:
+            return not self._is_transferred(catalogue.dataset, wildcards["train"], wildcards.get("family"))
+
         declared = {
             "study": [name for name, placement in catalogue.placements.items() if placement.task],
             "reading": list(catalogue.readings.get(wildcards.get("study", ""), ())),
             "family": [method.family for method in catalogue.methods],
-            "stage": [stage.name for stage in self._stages[catalogue.dataset]],
+            "stage": self._stages[catalogue.dataset],
             "shard": list(map(str, range(len(catalogue.summary.shards)))),
         }
         return any(wildcards[name] not in values for name, values in declared.items() if name in wildcards)
+
+    def _is_transferred(self, dataset: str, train: str, family: str | None) -> bool:
+        if train not in self.run.trained_on(dataset):
+            return False
+        if family is None or train not in self.catalogues:
+            return True
+        return any(entrant.method.family == family for entrant in self.run.transfer(dataset, train).entrants)
+
+    def _stages_in_use(self, catalogue: Catalogue) -> list[str]:
+        """Any may be, while a data set whose methods are tested on this one has not been checked."""
+        if not self.catalogues.keys() >= set(self.run.trained_on(catalogue.dataset)):
+            return list(catalogue.stages)
+        visitors = [entrant.applied for each in self.run.transfers(catalogue.dataset) for entrant in each.entrants]
+        return [stage.name for stage in (*catalogue.stages_in_use(), *catalogue.stages_behind(visitors))]
 
     def _in_use(self, adopted: set[str]) -> set[str]:
         """Less the downloads, the saved models and all that belongs to other data sets."""

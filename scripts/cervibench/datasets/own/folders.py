@@ -10,6 +10,7 @@ from cervibench.datasets.labels import label_tasks
 from cervibench.datasets.listing import MAX_ROWS, Entry, Listing
 from cervibench.datasets.own.mask_names import pair_masks
 from cervibench.datasets.patients import unify_patients
+from cervibench.datasets.selection import select_entries
 from cervibench.datasets.source import Source
 from cervibench.datasets.spelling import plain
 from cervibench.datasets.walking import files_under, real_paths
@@ -29,6 +30,7 @@ class Folders(Source):
 
     def read(self) -> Listing:
         listing = read_folders(self.folder)
+        select_entries(listing, self.where)
         if self.patient_pattern:
             _find_patients(listing, self.folder, self.patient_pattern)
         label_tasks(listing, self.positive, self.negative)

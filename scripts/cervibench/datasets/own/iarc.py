@@ -5,6 +5,7 @@ from pathlib import Path
 
 from cervibench.datasets.grid import read_rows
 from cervibench.datasets.listing import Entry, Listing
+from cervibench.datasets.selection import select_entries
 from cervibench.datasets.source import Source
 from cervibench.datasets.spelling import plain
 from cervibench.datasets.walking import pictures_under
@@ -17,7 +18,9 @@ class Iarc(Source):
     kind = "iarc"
 
     def read(self) -> Listing:
-        return _read(self.folder)
+        listing = _read(self.folder)
+        select_entries(listing, self.where)
+        return listing
 
 
 def _read(root: Path) -> Listing:
@@ -43,7 +46,7 @@ def _read(root: Path) -> Listing:
             found = {"binary": _finding(facts), "zone": plain(facts["transformation zone"]).capitalize()}
             targets = {task: name for task, name in found.items() if name in listing.tasks[task]}
             unlabelled += len(targets) < len(found)
-            known = {"histopathology": facts["histopathology"], "swede": facts.get("swedefinal", "").replace("99", "")}
+            known = facts | {"swede": facts.get("swedefinal", "").replace("99", "")}
             listing.entries.append(Entry(str(path), found["binary"], case, where, targets=targets, known=known))
         else:
             missing += 1

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 from cervibench.datasets.grid import Table, number, read_table
@@ -13,6 +14,7 @@ from cervibench.datasets.listing import Entry, Listing
 from cervibench.datasets.own.headings import BOX, as_setting, columns_in_use, likely_columns
 from cervibench.datasets.own.locating import Locator
 from cervibench.datasets.patients import unify_patients
+from cervibench.datasets.selection import Where, selected
 from cervibench.datasets.source import Source, files_in
 from cervibench.datasets.spelling import id_key, label_key, plain
 from cervibench.datasets.walking import files_under, real_paths
@@ -31,10 +33,11 @@ class Sheet(Source):
     columns: tuple[tuple[str, str | None], ...] = ()
 
     def read(self) -> Listing:
-        listing = read_sheet(Path(self.location), dict(self.columns))
+        listing = read_sheet(Path(self.location), dict(self.columns), self.where, self.uses.headings())
         unify_patients(listing)
         label_tasks(listing, self.positive, self.negative)
-        _note_unlisted_pictures(listing)
+        if not self.where:
+            _note_unlisted_pictures(listing)
         return listing
 
     @property
@@ -42,8 +45,8 @@ class Sheet(Source):
         return Path(self.location).parent
 
 
-def read_sheet(path: Path, chosen: Chosen) -> Listing:
-    """No likely column is passed over in silence, and none is used on a guess."""
+def read_sheet(path: Path, chosen: Chosen, where: Where = (), further: Collection[str] = ()) -> Listing:
+    """No likely column is passed over in silence, and none is used on a guess. The `further` ones are in use too."""
     chosen = {role: heading and plain(heading) for role, heading in chosen.items()}
     required = [chosen.get(role) or role for role in ("image", "label")]
     table = read_table(path, required)
@@ -51,7 +54,8 @@ def read_sheet(path: Path, chosen: Chosen) -> Listing:
 
     absent = {role: heading for role, heading in used.items() if heading not in table.headings}
     settled = {role: heading for role, heading in chosen.items() if role not in absent}
-    likely = likely_columns(table.headings, table.cells, settled)
+    free = [heading for heading in table.headings if heading not in further]
+    likely = likely_columns(free, table.cells, settled)
     if lacking := [
         role for role in dict.fromkeys(["image", "label", *absent, *likely]) if role not in used.keys() - absent
     ]:
@@ -61,7 +65,7 @@ def read_sheet(path: Path, chosen: Chosen) -> Listing:
             f"{path}: has no column called {' or '.join(absent.get(role, role) for role in lacking)}; its headings are "
             f"{', '.join(table.headings)}. Say which is which, under the data set: `{setting}`{optional}"
         )
-    return _listing(table, used)
+    return _listing(table, used, where, further)
 
 
 def read_unlabelled_sheet(path: Path) -> Listing:
@@ -73,36 +77,40 @@ def read_unlabelled_sheet(path: Path) -> Listing:
     return _listing(table, {role: heading for role, heading in used.items() if role not in ("label", "patient")})
 
 
-def _listing(table: Table, used: Mapping[str, str]) -> Listing:
-    """An image may have several rows, one per box, if they agree on all else."""
-    table.refuse_repeated(used.values())
-    unused = [heading for heading in table.headings if heading not in used.values()]
-    listing = Listing(columns=dict(used), unused_columns=unused)
-    rows = {number: {role: cells[heading] for role, heading in used.items()} for number, cells in table.rows}
+def _listing(table: Table, used: Mapping[str, str], where: Where = (), further: Collection[str] = ()) -> Listing:
+    """An image may have several rows, one per box, if they agree on all else that is used."""
+    in_use = [*used.values(), *dict(where)]
+    table.refuse_repeated([*in_use, *further])
+    listing = Listing(columns=dict(used), unused_columns=[name for name in table.headings if name not in in_use])
+    all_cells = dict(compress(table.rows, selected(table.cells, where, listing)))
+    rows = {number: {role: cells[heading] for role, heading in used.items()} for number, cells in all_cells.items()}
+    said_elsewhere = [role for role in ("image", "label", "patient") if used.get(role) == role and role not in further]
     images = Locator(table.path.parent, (row["image"] for row in rows.values()))
     masks = Locator(table.path.parent, (row.get("mask", "") for row in rows.values()), masks=True)
     commas = any("," in row.get(column, "") for row in rows.values() for column in BOX)
 
     real_path, entries = real_paths(), dict[str, Entry]()
     for row_number, row in rows.items():
-        where = f"{table.path}, row {row_number}"
+        place = f"{table.path}, row {row_number}"
         *folders, name = re.split(r"[\\/]", row["image"])
         if is_clutter(name) or "__MACOSX" in folders:
             continue
         listing.problems += [
-            f"{where}: the {role} is blank" for role in ("image", "label", "patient") if row.get(role) == ""
+            f"{place}: the {role} is blank" for role in ("image", "label", "patient") if row.get(role) == ""
         ]
         if not row["image"]:
             continue
         try:
-            entry = Entry(images.locate(row["image"]), row.get("label", ""), row.get("patient"), where)
+            entry = Entry(images.locate(row["image"]), row.get("label", ""), row.get("patient"), place)
             entry.mask = masks.locate(row["mask"]) if _is_filled(row.get("mask")) else None
+            entry.known = {name: cell for name, cell in all_cells[row_number].items() if name not in said_elsewhere}
             first = entries.setdefault(real_path(entry.path), entry)
-            _join(first, entry)
+            if first is not entry:
+                _join(first, entry, further)
             if any(_is_filled(row.get(column)) for column in BOX):
                 first.boxes.append(_box(row, commas))
         except ValueError as error:
-            listing.problems.append(f"{where}: {error}")
+            listing.problems.append(f"{place}: {error}")
     listing.entries = list(entries.values())
     return listing
 
@@ -112,13 +120,22 @@ def _is_filled(cell: str | None) -> bool:
     return plain(cell or "") not in ("", "na", "n/a", "#n/a", "nan", "null", "none", "-")
 
 
-def _join(first: Entry, again: Entry) -> None:
+def _join(first: Entry, again: Entry, further: Collection[str]) -> None:
     keys: dict[str, Callable[[str], str]] = {"label": label_key, "patient": id_key, "mask": str}
     for role, key in keys.items():
         old, new = getattr(first, role), getattr(again, role)
         if old and new and key(old) != key(new):
             raise InputError(f"{Path(again.path).name} has the {role} {new}, but {old} in {first.where}")
     first.mask = first.mask or again.mask
+
+    for heading, new in again.known.items():
+        old = first.known[heading]
+        if not old:
+            first.known[heading] = new
+        elif new and label_key(old) != label_key(new):
+            if heading in further:
+                raise InputError(f"{Path(again.path).name} has the {heading} {new}, but {old} in {first.where}")
+            first.known[heading] = f"{old}; {new}"
 
 
 def _box(row: Mapping[str, str], commas: bool) -> list[float]:

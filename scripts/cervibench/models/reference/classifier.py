@@ -10,7 +10,7 @@ from cervibench.models.base import Classifier
 from cervibench.models.memo import Memo, Remembers
 from cervibench.models.reference.fusion import Fusion
 from cervibench.models.reference.measures import Blocks, measure
-from cervibench.models.reference.scene import scenes
+from cervibench.models.reference.scene import clinical_values, scenes
 from cervibench.models.reference.segmenter import ReferenceSegmenter
 
 MOST_ROWS = 3000
@@ -57,7 +57,8 @@ class ReferenceClassifier(Remembers, Classifier):
             measured += measure(scenes(X[rows[half]]), self.segmenter_, half, self.modality, memo)
 
         order = np.concatenate(rows)
-        self.fusion_ = Fusion().fit(self._stacked(measured), y[order], groups[order], grades[order])
+        known = (y[order], groups[order], grades[order], clinical_values(X[order]))
+        self.fusion_ = Fusion().fit(self._stacked(measured), *known)
         self.classes_ = self.fusion_.classes_
         return self
 
@@ -65,7 +66,7 @@ class ReferenceClassifier(Remembers, Classifier):
         scores = []
         for half in range(2 if self.segmenter_ else 1):
             measured = measure(scenes(X), self.segmenter_, half, self.modality, self.memo or Memo())
-            scores.append(self.fusion_.predict_proba(self._stacked(measured)))
+            scores.append(self.fusion_.predict_proba(self._stacked(measured), clinical_values(X)))
         return np.mean(scores, axis=0)
 
     def held_out_scores(self) -> tuple[Array, Array]:

@@ -4,26 +4,35 @@ from collections.abc import Mapping
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from cervibench.arrays import Array
+from cervibench.models.build import gap_filler
+from cervibench.models.splits import inner_tests
+
+LOOSENESS = 10  # the logistic model's C
+FOLDS = 5
 
 
 class Fusion(BaseEstimator):
     """Kernel ridge regression on the mean of the blocks' Gaussian kernels, then a logistic model on its outputs.
 
     The logistic model is fitted on leave-one-group-out outputs, which have a closed form, so that it calibrates
-    against unseen patients. The same outputs choose the ridge penalty and set the operating points.
+    against unseen patients. The same outputs choose the ridge penalty and set the operating points. Any clinical
+    values join them in the logistic model.
     """
 
     def __init__(self, width: float = 0.25, penalties: tuple[float, ...] = (0.03, 0.3, 3)) -> None:
         self.width = width
         self.penalties = penalties
 
-    def fit(self, blocks: Mapping[str, Array], y: Array, groups: Array, grades: Array) -> Self:
+    def fit(
+        self, blocks: Mapping[str, Array], y: Array, groups: Array, grades: Array, clinical: Array | None = None
+    ) -> Self:
         """The regression's targets are `grades`: labels at least as fine as the classes `y`."""
         self.scalers_ = {name: StandardScaler().fit(block) for name, block in blocks.items()}
         self.rows_ = self._scaled(blocks)
@@ -36,13 +45,28 @@ class Fusion(BaseEstimator):
         if np.vdot(unseen @ classes, targets @ classes) <= 0:
             # No signal on unseen groups. The logistic model would learn to turn the scores upside down.
             self.weights_, unseen = 0 * self.weights_, 0 * unseen
-        self.calibrator_ = LogisticRegression(C=10, max_iter=1000).fit(unseen, y)
+
+        if clinical is not None:
+            self.clinical_scaler_ = make_pipeline(gap_filler(), StandardScaler()).fit(clinical)
+        inputs = self._beside(unseen, clinical)
+        self.calibrator_ = LogisticRegression(C=LOOSENESS, max_iter=1000).fit(inputs, y)
         self.classes_ = self.calibrator_.classes_
-        self.held_out_ = (y, self.calibrator_.predict_proba(unseen))
+        scores = self.calibrator_.predict_proba(inputs)
+        # The clinical values are not held out already, as the regression's outputs are.
+        for test in inner_tests(y, groups, FOLDS, 0) if clinical is not None and len(self.classes_) == 2 else ():
+            scores[test] = clone(self.calibrator_).fit(inputs[~test], y[~test]).predict_proba(inputs[test])
+        self.held_out_ = (y, scores)
         return self
 
-    def predict_proba(self, blocks: Mapping[str, Array]) -> Array:
-        return self.calibrator_.predict_proba(self._kernel(self._scaled(blocks)) @ self.weights_)
+    def predict_proba(self, blocks: Mapping[str, Array], clinical: Array | None = None) -> Array:
+        outputs = self._kernel(self._scaled(blocks)) @ self.weights_
+        return self.calibrator_.predict_proba(self._beside(outputs, clinical))
+
+    def _beside(self, outputs: Array, clinical: Array | None) -> Array:
+        """Scaled so that, without any signal in the image, this is the clinical control."""
+        if clinical is None:
+            return outputs
+        return np.column_stack([outputs, self.clinical_scaler_.transform(clinical) / np.sqrt(LOOSENESS)])
 
     def _scaled(self, blocks: Mapping[str, Array]) -> dict[str, Array]:
         return {name: scaler.transform(blocks[name].astype(np.float64)) for name, scaler in self.scalers_.items()}

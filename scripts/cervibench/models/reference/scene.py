@@ -29,4 +29,9 @@ class Scene(NamedTuple):
 
 
 def scenes(X: Array) -> list[Scene]:
-    return list(map(Scene._make, X))
+    return list(map(Scene._make, X[:, : len(Scene._fields)]))
+
+
+def clinical_values(X: Array) -> Array | None:
+    """A matrix, if the rows have them after the scene."""
+    return np.stack(list(X[:, -1])) if X.shape[1] > len(Scene._fields) else None

@@ -1,0 +1,239 @@
+"""Sites, a fixed test set and another data set. Each has a planted shortcut that it alone exposes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image, ImageOps
+from sklearn.metrics import roc_auc_score
+
+from cervibench.datasets import phantoms
+from cervibench.images import to_gray
+from cervibench.preprocess import translate
+from checking import opened
+from pictures import blurred_noise
+from project import Project, differences, jobs_run
+
+FURTHER = {"by_site": "home", "holdout": "home", "external_home": "away"}
+CLINICS = ["Saint Anne", "Harbour Road"]
+
+
+def cohort(folder, patients, labels, seed):
+    """Texture tells the label everywhere. So, at home alone, does the tint; outside the test set, the column `marker`;
+    and between the sites but not within one, the picture's size."""
+    rng, at_home, rows = np.random.default_rng(seed), folder.name == "home", []
+    folder.mkdir()
+    for patient in range(patients):
+        site, held_out = patient % 2, at_home and patient >= 100
+        ill = int(site != (patient // 2 % 6 == 0))
+        tint, marker = ill if at_home else rng.integers(2), rng.integers(2) if held_out else ill
+        for view in range(1 + (patient % 10 == 0)):
+            gray = blurred_noise((48 + rng.integers(8), 48 + 24 * site), 1 + ill, [seed, patient, view])
+            rgb = gray[..., None] * 0.7 + [20 + 30 * tint, 35 - 15 * tint, 30]
+            Image.fromarray(rgb.astype(np.uint8)).save(folder / (name := f"{folder.name}{patient}_{view}.png"))
+            rows.append(
+                {
+                    "image": name,
+                    "label": labels[ill],
+                    "patient": f"{folder.name}{patient}",
+                    "Clinic": CLINICS[site],
+                    "split": "test" if held_out else "train",
+                    "marker": "" if patient % 17 == 0 else f"{marker + rng.normal(0, 0.2):.2f}",
+                    "hpv": "rare type" if patient in (2, 3) else ["pos", "neg"][rng.integers(2)],
+                }
+            )
+    pd.DataFrame(rows).to_csv(folder / "s.csv", index=False)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("protocols"), "colposcopy", 6, studies=["anfis"], anonymous_report=True)
+    folder = project.folder
+    cohort(folder / "home", 160, ["low", "high"], 0)
+    cohort(folder / "away", 80, ["benign", "lesion"], 1)
+    ImageOps.mirror(Image.open(folder / "home/home7_0.png")).save(folder / "away/away10_0.png")
+
+    common = {"modality": "colposcopy", "clinical": ["marker", "HPV"], "subgroups": ["hpv"]}
+    home = {"samples": "home/s.csv", "positive": ["high"], "site": "clinic", "holdout": {}, "note": "a home note"}
+    project.settings |= {
+        "datasets": {"home": common | home, "away": common | {"samples": "away/s.csv", "positive": ["lesion"]}},
+        "external": [{"train": "home", "test": "away"}],
+        "learning_curve": {"methods": ["logistic_on_anfis"], "shares": [0.05, 1]},
+        "methods": {"both": {"features": ["anfis", "clinical"], "estimator": "sklearn.svm:LinearSVC"}},
+    }
+    project.run("check")
+    for protocol, dataset in FURTHER.items():
+        folds = project.table(f"datasets/{dataset}/folds/binary/{protocol}.csv")
+        healthy, ill = ("low", "high") if dataset == "home" else ("benign", "lesion")
+        score = np.where(folds["truth"] == ill, 0.9, 0.2)
+        folds.assign(**{f"score_{ill}": score, f"score_{healthy}": 1 - score}).to_csv(folder / f"{protocol}.csv")
+        theirs = {"predictions": {}, "dataset": dataset, "task": "binary"}
+        project.settings["methods"].setdefault(f"theirs_{dataset}", theirs)["predictions"][protocol] = f"{protocol}.csv"
+    project.run()
+    return project
+
+
+def rows(project, protocol, table="benchmark.csv"):
+    found = project.table(table)
+    dataset = "away" if protocol.endswith("external_home") else "home"
+    return found[(found["protocol"] == protocol) & (found["dataset"] == dataset)]
+
+
+def auc(project, protocol, method):
+    return rows(project, protocol).query("metric == 'auc'").set_index("method").loc[method]
+
+
+def predictions(project, protocol, method):
+    return project.table(f"datasets/{FURTHER.get(protocol, 'home')}/predictions/binary/{protocol}/{method}.csv")
+
+
+@pytest.mark.parametrize(
+    ("control", "exposed_by"),
+    [("control_size", "by_site"), ("control_clinical", "holdout"), ("control_colour", "external_home")],
+)
+def test_each_shortcut_is_exposed_by_its_own_protocol_alone(project, control, exposed_by):
+    for protocol in ("leak_free", *FURTHER):
+        found = auc(project, protocol, control)
+        assert found["ci_low"] <= 0.5 <= found["ci_high"] if protocol == exposed_by else found["ci_low"] > 0.6, protocol
+
+
+@pytest.mark.parametrize("protocol", FURTHER)
+def test_a_true_signal_holds_and_every_method_has_every_metric(project, protocol):
+    assert auc(project, protocol, "logistic_on_anfis")["value"] > 0.9
+    assert auc(project, protocol, f"theirs_{FURTHER[protocol]}")["value"] == 1
+    usual, found = (
+        set(zip(each["method"], each["metric"])) for each in map(rows, [project] * 2, ["leak_free", protocol])
+    )
+    assert usual < found
+    gaps = rows(project, f"from_best_{protocol}").set_index("method")
+    assert gaps["ci_high"]["control_majority"] < 0 == gaps["value"].max()
+
+
+def test_the_held_out_patients_are_in_no_other_protocol(project):
+    samples = project.table("datasets/home/samples.csv")
+    held_out = set(samples["image"][samples["split"] == "test"])
+    files = list(project.results.glob("datasets/home/[pf]*/binary/**/*.csv"))
+    assert {"as_published", "by_site", "holdout", "random_split"} <= {path.parent.name for path in files}
+    for path in files:
+        images = set(pd.read_csv(path)["image"])
+        assert images == held_out if "holdout" in (path.parent.name, path.stem) else not images & held_out, path
+    assert not {template.image for template in opened(project.results, "home").summary.templates} & held_out
+
+
+def test_each_site_has_its_row(project):
+    found = predictions(project, "by_site", "control_clinical").merge(
+        project.table("datasets/home/samples.csv"), on="image"
+    )
+    table = rows(project, "by_site", "subgroups.csv").query("method == 'control_clinical' and column == 'clinic'")
+    expected = {site: roc_auc_score(own["truth"] == "high", own["score_high"]) for site, own in found.groupby("clinic")}
+    assert dict(table.query("metric == 'auc'")[["subgroup", "value"]].to_numpy()) == pytest.approx(expected)
+    assert found.groupby("fold")["clinic"].nunique().tolist() == [1, 1]
+
+
+def test_subgroups_follow_from_the_predictions_and_are_undefined_where_too_few(project):
+    found = predictions(project, "holdout", "both").merge(project.table("datasets/home/samples.csv"), on="image")
+    table = rows(project, "holdout", "subgroups.csv").query("method == 'both'").set_index(["subgroup", "metric"])
+    for name, own in found.groupby("hpv"):
+        assert table["value"][name, "accuracy"] == pytest.approx((own["truth"] == own["predicted"]).mean())
+    table = rows(project, "leak_free", "subgroups.csv").query("metric == 'auc'").groupby("subgroup")["ci_low"].count()
+    assert table["rare type"] == 0 < table["pos"]
+
+
+def test_a_picture_in_both_sets_is_left_out_with_its_patient_and_reported(project):
+    tested = set(predictions(project, "external_home", "anfis")["image"])
+    assert set(project.table("datasets/away/samples.csv")["image"]) - tested == {"away10_0", "away10_1"}
+    assert "1 of its pictures also in home" in (project.results / "report/pages/data-away.html").read_text()
+    assert rows(project, "external_home")["note"].str.contains("trained on home: a home note").all()
+
+
+def test_the_other_sets_images_are_registered_to_the_training_sets_reference(project):
+    home, away = opened(project.results, "home"), opened(project.results, "away")
+    reference = to_gray(home.picture("original", home.summary.templates[0].image))
+    expected = translate(to_gray(away.picture("original", "away3_0")), reference).image
+    np.testing.assert_array_equal(away.picture("registered-external_home", "away3_0"), expected)
+
+
+def test_nothing_is_learnt_from_the_test_sets(project, tmp_path):
+    """Their labels are flipped and half of their rows dropped, and the other rows' scores and flags stay."""
+    project = project.copy(tmp_path)
+    before = {protocol: predictions(project, protocol, "both") for protocol in ("holdout", "external_home")}
+    for name, flipped in (("home", {"low": "high", "high": "low"}), ("away", {"benign": "lesion", "lesion": "benign"})):
+        sheet = pd.read_csv(tmp_path / name / "s.csv")
+        tested = (sheet["split"] == "test") | (name == "away")
+        sheet.loc[tested, "label"] = sheet["label"].map(flipped)
+        sheet[~tested | (sheet.index % 4 < 2)].to_csv(tmp_path / name / "s.csv", index=False)
+
+    project.settings["methods"] = {"both": project.settings["methods"]["both"]}
+    project.run(*(f"results/datasets/{FURTHER[name]}/predictions/binary/{name}/both.csv" for name in before))
+    for protocol, old in before.items():
+        new = predictions(project, protocol, "both").set_index("image").filter(regex="score_|flagged_")
+        both = new.index.intersection(old["image"])
+        assert len(both) > 25
+        pd.testing.assert_frame_equal(new.loc[both], old.set_index("image").loc[both, new.columns])
+
+
+def test_what_the_image_adds_is_a_paired_difference(project):
+    gain = auc(project, "over_clinical_holdout", "both")
+    expected = auc(project, "holdout", "both")["value"] - auc(project, "holdout", "control_clinical")["value"]
+    assert gain["value"] == pytest.approx(expected) and gain["ci_low"] > 0
+
+
+def test_the_learning_curve_ends_at_the_benchmarks_figure(project):
+    small, whole = project.table("datasets/home/learning_curve.csv").itertuples()
+    assert (small.patients, whole.patients) == (4, 67) and small.ci_low <= small.value <= whole.value
+    assert whole.value == pytest.approx(auc(project, "leak_free", "logistic_on_anfis")["value"])
+    assert "learning_curve.png" in (project.results / "report/pages/data-home.html").read_text()
+
+
+def test_the_patients_table_counts_patients(project):
+    table = project.table("datasets/home/comparison/patients.csv").set_index("characteristic")
+    patients = pd.read_csv(project.folder / "home/s.csv").groupby("patient").first()
+    assert table.loc["patients", ["all", "class high", "held out"]].tolist() == ["160", "80", "60"]
+    assert table["all"]["hpv: pos"].startswith(f"{(patients['hpv'] == 'pos').sum()} (")
+    assert float(table["all"]["marker"].split()[0]) == pytest.approx(patients["marker"].median(), abs=1e-3)
+    assert table["all"]["hpv: hpv 3"] == "under 5"
+
+
+def test_an_anonymous_report_names_no_site_patient_or_rare_value(project):
+    texts = [path.read_bytes() for path in (project.results / "report").rglob("*.*") if path.suffix != ".png"]
+    for name in (*CLINICS, "rare type", "home7", "away10"):
+        assert not any(name.encode() in text for text in texts), name
+    index = (project.results / "report/index.html").read_text()
+    assert "data-away/binary_protocols.png" in index and "sites kept apart" in index
+
+
+def test_an_unused_column_changes_only_the_exported_sheet(project, tmp_path):
+    project = project.copy(tmp_path)
+    project.run()
+    pd.read_csv(tmp_path / "away/s.csv").assign(group="x").to_csv(tmp_path / "away/s.csv", index=False)
+    assert jobs_run(project.run()) == {"samples/away"}
+    assert set(project.table("datasets/away/samples.csv")["sheet_group"]) == {"x"}
+
+
+def test_what_leaves_the_settings_leaves_nothing_behind(project, tmp_path):
+    project = project.copy(tmp_path)
+    project.settings |= {"external": [], "methods": {}, "learning_curve": {"methods": []}, "studies": []}
+    for data in project.settings["datasets"].values():
+        for setting in ("clinical", "subgroups", "site", "holdout"):
+            data.pop(setting, None)
+    project.run()
+    assert differences(project.results, project.cold("all")) == []
+
+
+def test_different_modalities_are_refused(project, tmp_path):
+    project = project.copy(tmp_path)
+    project.settings["datasets"]["away"]["modality"] = "cytology"
+    assert "home is colposcopy and away is cytology" in project.run(fails=True)
+
+
+def test_a_small_set_with_other_labels_can_still_be_tested(tmp_path):
+    project = Project(tmp_path, studies=[], external=[{"train": "mine", "test": "few"}])
+    phantoms.generate(tmp_path / "few", "cytology", 6, 1, seed=5)
+    sheet = pd.read_csv(tmp_path / "few/samples.csv")
+    sheet.assign(label=["MILD", "MILD", "Severe", "Severe", "polyp", "polyp"]).to_csv(tmp_path / "few/samples.csv")
+    project.settings["datasets"]["few"] = {"samples": "few/samples.csv", "modality": "cytology", "positive": "severe"}
+    project.run()
+    tested = project.table("benchmark.csv").query("dataset == 'few' and metric in ('auc', 'dice')")
+    assert set(tested["task"]) == {"binary", "grade", "nucleus"} and tested["value"].notna().all()
+    graded = project.table("datasets/few/predictions/grade/external_mine/control_colour.csv")
+    assert graded["truth"].tolist() == ["MILD", "MILD", "Severe", "Severe"] and "score_moderate" in graded
+    assert "leaves out polyp" in (project.results / "report/pages/data-few.html").read_text()
