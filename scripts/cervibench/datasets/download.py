@@ -1,10 +1,12 @@
 """Downloading a file and checking it."""
 
 import math
+import re
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +17,7 @@ from urllib3 import BaseHTTPResponse, Retry
 from urllib3.exceptions import InvalidHeader
 
 from cervibench.atomic import replacing
+from cervibench.digest import checksum
 
 ADVICE = (
     "Finished files are kept, and a rerun goes on from there.\n"
@@ -23,9 +26,13 @@ ADVICE = (
 )
 LONGEST_WAIT = 300  # seconds
 USUAL_WAIT = 60  # after a 429 that names no time
-ATTEMPTS = 3  # at a body that breaks off, which `Retry` does not see
+ATTEMPTS = 3  # at a body that breaks off, which `Retry` does not see; one that adds to a large file is not counted
 TIMEOUT = (5, 60)
 T = TypeVar("T")
+
+
+class OtherFileError(ValueError):
+    """The server's file has another size or checksum than was expected."""
 
 
 class PatientRetry(Retry):
@@ -66,23 +73,103 @@ class Downloader:
         with suppress(OSError, ValueError):
             return check(path)
         with replacing(path) as partial:
-            self._copy(url, partial, progress, ATTEMPTS)
+            self._copy(url, partial, progress)
             return check(partial)
 
-    def _copy(self, url: str, path: Path, progress: bool, attempts: int) -> None:
-        with self._session.get(url, stream=True, timeout=TIMEOUT) as response, path.open("wb") as file:
-            response.raise_for_status()
-            size = int(response.headers.get("content-length", 0))
-            bar = tqdm(total=size, unit="B", unit_scale=True, file=sys.__stderr__, disable=not progress, delay=0.5)
-            try:
-                with bar:
-                    for chunk in response.iter_content(1 << 16):
-                        bar.update(file.write(chunk))
+    def get_large(self, url: str, path: Path, size: int, sha256: str) -> None:
+        """Go on from the bytes in `unfinished(path)`. The file gets its name only once its checksum is right."""
+        if _length(path) == size and checksum(path) == sha256:
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = unfinished(path)
+        while True:
+            had_bytes = _length(partial) > 0
+            if _length(partial) < size:
+                self._copy(url, partial, progress=True, size=size)
+            found = checksum(partial)
+            if found == sha256:
+                partial.replace(path)
                 return
-            except requests.RequestException:
-                if attempts == 1:
-                    raise
-        self._copy(url, path, progress, attempts - 1)
+            partial.unlink()
+            if not had_bytes:  # or else the earlier bytes may have been those of another file
+                raise OtherFileError(f"its SHA-256 is {found}, and not {sha256}")
+
+    def _copy(self, url: str, path: Path, progress: bool, size: int | None = None) -> None:
+        """Only a file of known `size` is resumed, since it has a checksum that would show a bad joint."""
+        failures = 0
+        while True:
+            kept = _length(path) if size else 0
+            with self._request(url, kept, size) as response:
+                try:
+                    return _receive(response, path, kept, size, progress)
+                except requests.RequestException:
+                    failures = 0 if size and _length(path) > kept else failures + 1
+                    if failures == ATTEMPTS:
+                        raise
+
+    def _request(self, url: str, start: int, size: int | None) -> requests.Response:
+        headers = {"Accept-Encoding": "identity"} if size else {}
+        if start:
+            headers["Range"] = f"bytes={start}-"
+        response = self._session.get(url, headers=headers, stream=True, timeout=TIMEOUT)
+        if not response.ok:
+            response.close()
+        if start and response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            return self._request(url, 0, size)
+        response.raise_for_status()
+        return response
+
+
+def unfinished(path: Path) -> Path:
+    """Where a large file grows. Unlike `atomic.PARTIAL_FILES`, it outlasts the run, so its job must claim it."""
+    return path.with_name(f"{path.name}.part")
+
+
+def _receive(response: requests.Response, path: Path, kept: int, size: int | None, progress: bool) -> None:
+    """Add to the `kept` bytes. If the server sends those again, they are passed over."""
+    start, total = _extent(response)
+    if size and response.headers.get("Content-Type", "").startswith("text/html"):
+        raise OSError("the server sends a web page in its place")
+    if size and total not in (None, size):
+        raise OtherFileError(f"it has {total:,} bytes, and not {size:,}")
+    if start > kept:
+        raise OSError(f"the server goes on at byte {start:,}, and not at {kept:,}")
+
+    bar = tqdm(
+        desc=path.stem if size else None,
+        initial=start,
+        total=size or total,
+        unit="B",
+        unit_scale=True,
+        file=sys.__stderr__,
+        disable=not progress,
+        delay=0.5,
+    )
+    position = start
+    with bar, path.open("ab" if kept else "wb") as file:
+        for chunk in response.iter_content(1 << 16):
+            if size and position + len(chunk) > size:
+                raise OtherFileError(f"it has more than {size:,} bytes")
+            file.write(chunk[max(kept - position, 0) :])
+            position += len(chunk)
+            bar.update(len(chunk))
+    if size and position < size:
+        raise requests.ConnectionError(f"the answer ends after {position:,} of {size:,} bytes")
+
+
+def _extent(response: requests.Response) -> tuple[int, int | None]:
+    """Where in the file the body starts, and the whole file's size if the server states it."""
+    if response.status_code != HTTPStatus.PARTIAL_CONTENT:
+        length = response.headers.get("Content-Length", "")
+        return 0, int(length) if length.isdecimal() else None
+    stated = re.fullmatch(r"bytes (\d+)-\d+/(?:(\d+)|\*)", response.headers.get("Content-Range", ""))
+    if not stated:
+        raise OSError("the server sends a part of the file, and does not say which")
+    return int(stated[1]), int(stated[2]) if stated[2] else None
+
+
+def _length(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
 
 
 def is_absent(error: BaseException) -> bool:
