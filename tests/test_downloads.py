@@ -2,8 +2,10 @@
 
 import email.utils
 import functools
+import hashlib
 import http.server
 import os
+import random
 import re
 import signal
 import socket
@@ -21,8 +23,11 @@ from cervibench.datasets.builtin import annocerv, herlev
 from cervibench.errors import InputError
 from checking import fetched
 from project import Project
+from ranges import serving_ranges
 
 NOW = 1_800_000_000
+CHUNK = 1 << 16
+LARGE = random.Random(0).randbytes(6 * CHUNK)
 
 
 class Handler(http.server.SimpleHTTPRequestHandler):
@@ -52,8 +57,8 @@ class Handler(http.server.SimpleHTTPRequestHandler):
         pass
 
 
-def fetch_herlev(folder, urls=(), archive=None):
-    fetched(herlev.Herlev(modality="cytology", location=str(folder), urls=tuple(urls), local_archive=archive))
+def fetch_herlev(folder, urls=(), archives=()):
+    fetched(herlev.Herlev(modality="cytology", location=str(folder), urls=tuple(urls), local_archives=archives))
 
 
 def fetch_annocerv(folder, url):
@@ -147,7 +152,7 @@ def test_a_wrong_archive_is_refused(tmp_path, member, message):
     with zipfile.ZipFile(tmp_path / "smear2005.zip", "w") as archive:
         archive.writestr(member, "x")
     with pytest.raises(InputError, match=message):
-        fetch_herlev(tmp_path / "out", archive=str(tmp_path / "smear2005.zip"))
+        fetch_herlev(tmp_path / "out", archives=(str(tmp_path / "smear2005.zip"),))
     assert [path.name for path in tmp_path.iterdir()] == ["smear2005.zip"]
 
 
@@ -185,3 +190,76 @@ def test_without_network_or_local_data_the_message_names_both_ways_out(tmp_path)
         url = f"http://127.0.0.1:{ours.getsockname()[1]}/smear2005.zip"
         output = Project(tmp_path, use=["herlev"], sources={"herlev": [url]}).run(fails=True)
     assert "local_data" in output and "make demo" in output
+
+
+@pytest.fixture
+def large(tmp_path):
+    """A server with LARGE. Its `get` downloads that and gives the offsets that were asked for."""
+    with serving_ranges({"large": LARGE}) as server:
+        server.path = tmp_path / "large"
+        server.partial = download.unfinished(server.path)
+
+        def get():
+            server.requests.clear()
+            sha256 = hashlib.sha256(LARGE).hexdigest()
+            download.Downloader().get_large(f"{server.url}/large", server.path, len(LARGE), sha256)
+            assert server.path.read_bytes() == LARGE and not server.partial.exists()
+            return [start for _, start in server.requests]
+
+        server.get = get
+        yield server
+
+
+@pytest.mark.parametrize(
+    ("there", "faults", "asked"),
+    [
+        pytest.param(b"", [{"cut": CHUNK}] * 5, [n * CHUNK for n in range(6)], id="breaks often"),
+        pytest.param(b"", [{"cut": 9, "headers": {"Content-Length": None}}], [0, 9], id="ends early"),
+        pytest.param(LARGE[:1000], [], [1000], id="rerun"),
+        pytest.param(LARGE[:70_000], [{"start": 0}], [70_000], id="ignores Range"),
+        pytest.param(LARGE[:70_000], [{"start": 0, "cut": CHUNK}], [70_000] * 2, id="ignores Range and breaks"),
+        pytest.param(LARGE[:1000], [{"start": 512}], [1000], id="starts earlier"),
+        pytest.param(LARGE[:1000], [416], [1000, 0], id="416"),
+        pytest.param(b"of another file", [], [15, 0], id="file has changed"),
+        pytest.param(LARGE, [], [], id="killed before the check"),
+        pytest.param(LARGE + b"x", [], [0], id="too long"),
+    ],
+)
+def test_a_large_download_goes_on_from_the_bytes_that_are_there(large, there, faults, asked):
+    large.partial.write_bytes(there)
+    large.faults["large"] = list(faults)
+    assert large.get() == asked
+    assert large.get() == []
+
+
+@pytest.mark.parametrize(
+    ("served", "faults", "message"),
+    [
+        pytest.param(LARGE, [{"cut": 0}] * 3, "Connection broken", id="no progress"),
+        pytest.param(LARGE, [404], "404", id="gone"),
+        pytest.param(LARGE, [{"start": 2000}], "goes on at byte 2,000", id="starts later"),
+        pytest.param(LARGE, [{"headers": {"Content-Range": None}}], "does not say which", id="unnamed part"),
+        pytest.param(b"<html>" * 999, [{"headers": {"Content-Type": "text/html"}}], "web page", id="html"),
+        pytest.param(LARGE[:500], [], "has 500 bytes", id="shorter"),
+        pytest.param(LARGE * 2, [], "has 786,432 bytes", id="longer"),
+    ],
+)
+def test_a_bad_answer_costs_none_of_the_bytes_that_are_there(large, served, faults, message):
+    large.partial.write_bytes(LARGE[:1000])
+    large.files["large"], large.faults["large"] = served, list(faults)
+    with pytest.raises((OSError, download.OtherFileError), match=message):
+        large.get()
+    assert not large.path.exists()
+
+    large.files["large"] = LARGE
+    assert large.get() == [1000]
+
+
+@pytest.mark.parametrize(
+    ("served", "message"), [(LARGE[::-1], "its SHA-256 is"), (LARGE * 2, "more than")], ids=["other", "longer"]
+)
+def test_another_file_never_gets_the_name(large, served, message):
+    large.files["large"], large.faults["large"] = served, [{"headers": {"Content-Length": None}}]
+    with pytest.raises(download.OtherFileError, match=message):
+        large.get()
+    assert len(large.requests) == 1 and not large.path.exists()

@@ -19,7 +19,7 @@ class Source:
     modality: Modality
     location: str  # a sheet or a folder
     fetched: bool = False  # the rule `fetch` fills `location`
-    local_archive: str | None = None  # what it then unpacks in place of a download
+    local_archives: tuple[str, ...] = ()  # what it then unpacks in place of a download
     coco: str | None = None
     mask_values: MaskValues | None = None
     note: str | None = None

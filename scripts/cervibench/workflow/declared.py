@@ -29,9 +29,8 @@ class Declared:
     def source(self, wildcards: Any) -> Source:
         return self.run.sources[wildcards.dataset]
 
-    def archive_state(self, wildcards: Any) -> tuple[int, ...] | None:
-        archive = self.source(wildcards).local_archive
-        return file_state(archive) if archive else None
+    def archive_state(self, wildcards: Any) -> list[tuple[int, ...] | None]:
+        return list(map(file_state, self.source(wildcards).local_archives))
 
     def state_of_own_files(self, wildcards: Any) -> str | None:
         """One digest for the sheet and all of its pictures and masks, which are too many to be inputs."""

@@ -28,7 +28,7 @@ LOG_FOLDERS = "fetch|weights|samples|stages|tables|image_file|folds|fit|predicti
 WILDCARDS = {
     "page": ".+",
     "format": "csv|tex|png|pdf|html",
-    "download": "csv|png|jpg|bmp|BMP",
+    "download": "csv|png|jpg|bmp|BMP|dat|json|7z|part",
     "log": f"({LOG_FOLDERS}|compare|inspect|notes|reading|contact_sheet)/.+|audit|benchmark|reproduction|report",
 }
 
@@ -60,7 +60,7 @@ def refuse_inputs_among_outputs(run: Run, config_files: Iterable[str | Path]) ->
 
 def _users_files(run: Run) -> Iterator[str]:
     for name, source in run.sources.items():
-        yield from filter(None, [source.coco, source.local_archive])
+        yield from filter(None, [source.coco, *source.local_archives])
         if not source.fetched:
             yield source.location
             yield from files_in(run.listing(name))

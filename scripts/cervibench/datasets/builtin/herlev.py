@@ -34,8 +34,8 @@ Addresses = Annotated[tuple[Text, ...], Field(min_length=1)]
 
 
 def source(settings: Settings, addresses: Addresses, downloads: str) -> Source:
-    archive = f"{settings.local_data}/{ARCHIVE}" if settings.local_data else None
-    return Herlev(modality="cytology", location=downloads, fetched=True, local_archive=archive, urls=addresses)
+    archives = (f"{settings.local_data}/{ARCHIVE}",) if settings.local_data else ()
+    return Herlev(modality="cytology", location=downloads, fetched=True, local_archives=archives, urls=addresses)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class Herlev(Source):
     urls: tuple[str, ...] = ()
 
     def fetch(self, claims: Claims) -> None:
-        pictures = _from_local_data(Path(self.local_archive)) if self.local_archive else self._download()
+        pictures = _from_local_data(Path(self.local_archives[0])) if self.local_archives else self._download()
         claims.add(self.folder / name for name in pictures)
         for name, content in pictures.items():
             write_bytes(self.folder / name, content)
