@@ -17,6 +17,7 @@ dependencies:
   - pillow >=11
   - pillow-heif >=1
   - py-opencv >=4.12
+  - py7zr >=1.1.2
   - pyarrow >=18
   - pycocotools >=2.0.8
   - pydantic >=2.10
