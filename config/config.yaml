@@ -3,7 +3,7 @@
 use: null # data sets to run; null means those under `datasets` or, if there are none, [herlev, annocerv]
 studies: [spectra, ridgelet, glcm, anfis, superposition]
 results_dir: results
-local_data: null # a folder that already holds smear2005.zip and AnnoCerv/; only ever read
+local_data: null # a folder with smear2005.zip, AnnoCerv/ and SIPaKMeD/im_CLASS.7z, as far as used; only ever read
 seed: 0
 
 datasets: {} # your own data
@@ -198,3 +198,21 @@ sources: # where the public data sets are downloaded from, in the order tried
   annocerv:
     images: https://raw.githubusercontent.com/iclx/AnnoCerv/32bc813d471a536d38409f84ad93021d2937353e
     scores: https://raw.githubusercontent.com/iclx/AnnoCerv/50869011507e67af0f23be31348c745d2f2597cc
+  sipakmed:
+    url: https://www.cs.uoi.gr/~marina/SIPAKMED # holds im_CLASS.7z
+    archives: # a download must have this size in bytes and this checksum
+      Dyskeratotic:
+        size: 1182980549
+        sha256: a8768bc03c9e814063ff946b7ef7548067e16b760168267d2b12e95a66955cce
+      Koilocytotic:
+        size: 1290478065
+        sha256: 653578e878e3cc63a8510cd7ec26d918637d9881e913e29a5bb205d0d9cfb70d
+      Metaplastic:
+        size: 1396480123
+        sha256: 97f1badc5f606f127d2af0d18a008ebd41a2b60f44785cb332a6eaa33004d2af
+      Parabasal:
+        size: 548667699
+        sha256: 13e9c29f016a5b83731e038cfe518671a7815df28836dee706acba6ecd2369a8
+      Superficial-Intermediate:
+        size: 762939737
+        sha256: 3b73e406df14d60b1bd9c8ac3b01b594e70bb51ba32fb080141fc6a7f489a599

@@ -1,13 +1,5 @@
 # The JSON schema of the settings, defaults included. `make generated` writes it from their types.
 $defs:
-  Addresses:
-    additionalProperties: false
-    properties:
-      images: {minLength: 1, title: Images, type: string}
-      scores: {minLength: 1, title: Scores, type: string}
-    required: [images, scores]
-    title: Addresses
-    type: object
   Anfis:
     additionalProperties: false
     properties:
@@ -68,6 +60,14 @@ $defs:
     required: [reference, registration, min_confidence, cooccurrence, levels, angle, trinary_threshold, rules, epochs, learning_rate,
       ridge, images, scored_on, draws, dark_threshold, radius, lesion]
     title: Anfis
+    type: object
+  Archive:
+    additionalProperties: false
+    properties:
+      sha256: {pattern: '^[0-9a-f]{64}$', title: Sha256, type: string}
+      size: {minimum: 1, title: Size, type: integer}
+    required: [size, sha256]
+    title: Archive
     type: object
   BatchSizes:
     additionalProperties: false
@@ -549,13 +549,14 @@ $defs:
   Sources:
     additionalProperties: false
     properties:
-      annocerv: {$ref: '#/$defs/Addresses'}
+      annocerv: {$ref: '#/$defs/cervibench__datasets__builtin__annocerv__Addresses'}
       herlev:
         items: {minLength: 1, type: string}
         minItems: 1
         title: Herlev
         type: array
-    required: [annocerv, herlev]
+      sipakmed: {$ref: '#/$defs/cervibench__datasets__builtin__sipakmed__Addresses'}
+    required: [annocerv, herlev, sipakmed]
     title: Sources
     type: object
   Spectra:
@@ -636,6 +637,28 @@ $defs:
       side: {minimum: 32, title: Side, type: integer}
     required: [mode, side, mixes, averaging, C, epochs, batch_size, learning_rate, bfloat16]
     title: Superposition
+    type: object
+  cervibench__datasets__builtin__annocerv__Addresses:
+    additionalProperties: false
+    properties:
+      images: {minLength: 1, title: Images, type: string}
+      scores: {minLength: 1, title: Scores, type: string}
+    required: [images, scores]
+    title: Addresses
+    type: object
+  cervibench__datasets__builtin__sipakmed__Addresses:
+    additionalProperties: false
+    properties:
+      archives:
+        additionalProperties: {$ref: '#/$defs/Archive'}
+        minProperties: 5
+        propertyNames:
+          enum: [Superficial-Intermediate, Parabasal, Metaplastic, Koilocytotic, Dyskeratotic]
+        title: Archives
+        type: object
+      url: {minLength: 1, title: Url, type: string}
+    required: [url, archives]
+    title: Addresses
     type: object
 additionalProperties: false
 description: The settings of cervibench.

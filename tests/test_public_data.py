@@ -6,18 +6,23 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
 from cervibench.datasets.builtin.annocerv import AnnoCerv
 from cervibench.datasets.builtin.herlev import Herlev
+from cervibench.datasets.registry import source_of
 from cervibench.images import to_gray
+from cervibench.paths import Paths
 from cervibench.preprocess import register
+from cervibench.workflow.configuration import datasets_in_use, read_settings
 from checking import check, fetched, samples_of
+from project import HOME
 
 
 @pytest.mark.filterwarnings("ignore:The xlrd engine")
 def test_herlev(shared, tmp_path):
     archive = str(shared / "data/smear2005.zip")
-    source = fetched(Herlev(modality="cytology", location=str(tmp_path / "source"), local_archive=archive))
+    source = fetched(Herlev(modality="cytology", location=str(tmp_path / "source"), local_archives=(archive,)))
     data = check(tmp_path / "out", source, folds=5, longest_side=1024)
     samples = data.samples.set_index("image")
     assert np.bincount(samples_of(data, "grade")["truth"]).tolist() == [74, 70, 98, 182, 146, 197, 150]
@@ -41,3 +46,15 @@ def test_annocerv(shared, tmp_path):
     grays = [to_gray(data.picture("original", image)) for image in samples.drop_duplicates("group")["image"]]
     assert not any(register(gray, grays[0]).applied for gray in grays[1:])  # glare is no match
     assert data.summary.marks == ("reduced copy (576×384)",)
+
+
+def test_sipakmed(shared, tmp_path):
+    defaults = yaml.safe_load((HOME / "config/config.yaml").read_text())
+    settings = read_settings(defaults | {"local_data": str(shared / "data")})
+    data = check(tmp_path / "out", fetched(source_of("sipakmed", settings, Paths(tmp_path))), folds=5)
+    assert np.bincount(samples_of(data, "grade")["truth"]).tolist() == [167, 158, 159, 165, 163]
+    assert np.bincount(samples_of(data, "binary")["truth"]).tolist() == [325, 328]
+    assert (data.samples["patient"].nunique(), data.samples["group"].nunique()) == (475, 456)
+    assert {task.name for task in data.summary.tasks} == {"binary", "grade"}
+    assert "partial copy: a fifth, 812 of 4,049 cells" in data.summary.marks
+    assert "sipakmed" not in datasets_in_use(settings, defaults)
