@@ -13,7 +13,8 @@ LIBRARY = HOME / "scripts/cervibench"
 MODULES = {".".join(path.relative_to(LIBRARY).with_suffix("").parts): path for path in LIBRARY.rglob("*.py")}
 # From the top. The modules that stand directly in the package, but for `cli`, come below them all.
 LAYERS = [
-    {"cli", "workflow"},
+    {"cli"},
+    {"workflow"},
     {"report", "saved"},
     {"studies", "baselines"},
     {"figures"},

@@ -10,15 +10,15 @@ from cervibench.figures.page import PageWriter
 from cervibench.figures.protocols import protocols_chart
 from cervibench.report.anonymity import FEWEST_SHOWN, shown_name
 from cervibench.report.leaderboard import Leaderboard, interval_text
-from cervibench.specs import BY_SITE, RANDOM_SPLIT, Column
+from cervibench.specs import BY_SITE, HOLDOUT, LEAK_FREE, RANDOM_SPLIT, Column
 
-CHART = "protocols"
+NEAREST = {RANDOM_SPLIT: 0, LEAK_FREE: 1, HOLDOUT: 2}  # to the training images
 
 
 def across_protocols(leaderboards: Sequence[Leaderboard], page: PageWriter) -> None:
     """The first leaderboard is that of `leak_free`, which orders the methods."""
     main, metric = leaderboards[0], leaderboards[0].metric
-    boards = sorted((each.board for each in leaderboards), key=lambda board: board.protocol != RANDOM_SPLIT)
+    boards = sorted((each.board for each in leaderboards), key=lambda board: NEAREST.get(board.protocol, len(NEAREST)))
     columns = {board.protocol: main.values(board.protocol, metric) for board in boards}
     columns |= {LEAKAGE_GAP: main.values(LEAKAGE_GAP, metric), "95% interval": main.intervals(LEAKAGE_GAP, metric)}
     caption = f"{metric} under each split. The leakage gap is images split at random minus patients kept apart."
@@ -33,7 +33,7 @@ def across_protocols(leaderboards: Sequence[Leaderboard], page: PageWriter) -> N
         caption = f"How each method's {metric} changes as the test images move away from the training images."
         notes = [*main.shown["note"], *(mark for board in boards for mark in board.marks)]
         figure = protocols_chart(estimates, metric, chance=None if main.task.segments else 0.5)
-        page.figure(f"{main.name}_{CHART}", figure, caption, notes)
+        page.figure(f"{main.name}_protocols", figure, caption, notes)
 
 
 def by_subgroup(leaderboard: Leaderboard, scores: pd.DataFrame) -> None:

@@ -1,1 +1,1 @@
-"""What the Snakefile and the rules call. Nothing else imports this."""
+"""What the Snakefile and the rules call. Only the command imports this too."""
