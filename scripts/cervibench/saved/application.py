@@ -14,11 +14,13 @@ from cervibench.datasets.intake import take_in
 from cervibench.datasets.listing import Entry
 from cervibench.datasets.summary import ImageFacts
 from cervibench.errors import InputError, refuse
+from cervibench.features.appearance import Appearance, appearance
 from cervibench.models.build import class_scores
 from cervibench.paths import DatasetFolder, Paths
 from cervibench.saved.model import SavedModel
-from cervibench.specs import Stage
+from cervibench.specs import ORIGINAL, Stage
 from cervibench.stages.runner import Runner
+from cervibench.store import read_picture
 from cervibench.tables import write_values
 
 
@@ -43,6 +45,9 @@ class Application:
     @cached_property
     def scores(self) -> Array:
         return class_scores(self.saved.estimator, self._X, len(self.about.classes))
+
+    def appearances(self) -> Iterator[Appearance]:
+        return (appearance(read_picture(self._folder.picture(ORIGINAL, image))) for image in self.images)
 
     def masks(self) -> Iterator[tuple[int, Array]]:
         """(position, mask) from the estimator if it segments, or else from a stage."""

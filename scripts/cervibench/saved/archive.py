@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -78,6 +78,7 @@ def read_model(path: Path, trust: bool = False) -> SavedModel:
     if version == 1:
         format_1.update_estimator(estimator)
         about = format_1.with_threshold(about, estimator)
+        about = replace(about, returns_prior=format_1.returns_prior(estimator))
 
     probes = tuple(_folder(members, "probes").values())
     return SavedModel(about=about, estimator=estimator, templates=templates, probes=probes, expected=expected)

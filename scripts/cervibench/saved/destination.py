@@ -8,10 +8,11 @@ from pathlib import Path
 from cervibench.arrays import Array
 from cervibench.claims import OVERLAY_CLAIMS, Claims, all_claimed
 from cervibench.errors import InputError
+from cervibench.saved.limits import FLAG, REASON, REASONS, SEPARATOR
 from cervibench.store import write_picture
 
 NOTE = "the model's training: "
-OUR_COLUMNS = {"image", "predicted", "perimeter", "area", "width", "height", "overlay", "note"}
+OUR_COLUMNS = {"image", "predicted", "perimeter", "area", "width", "height", "overlay", "note", FLAG, REASON}
 
 
 class Destination:
@@ -60,6 +61,13 @@ def _earlier_rows(table: Path) -> list[dict[str, str]]:
         columns = {name for name in reader.fieldnames or () if not name.startswith(("score_", "flagged_at_"))}
         if "image" in columns and columns <= OUR_COLUMNS and columns & {"predicted", "overlay"}:
             rows = list(reader)
-            if all((row.get("note", NOTE) or "").startswith(NOTE) for row in rows):
+            if all(map(_has_our_words, rows)):
                 return rows
     raise InputError(f"--out {table} would overwrite a file that `predict` did not write; name another file")
+
+
+def _has_our_words(row: dict[str, str]) -> bool:
+    """Earlier releases wrote neither a flag nor a reason."""
+    reasons = set((row.get(REASON) or "").split(SEPARATOR)) - {""}
+    flag = (row.get(FLAG) or "").lower()
+    return (row.get("note", NOTE) or "").startswith(NOTE) and reasons <= REASONS and flag in ("true", "false", "")

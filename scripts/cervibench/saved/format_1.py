@@ -8,6 +8,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from sklearn.dummy import DummyClassifier
+from sklearn.pipeline import Pipeline
+
 from cervibench.backbones.weights import locate, weights_folder
 from cervibench.datasets.listing import Conventions, MaskValues
 from cervibench.saved.model import Description, Origin
@@ -83,6 +86,14 @@ def with_threshold(about: Description, estimator: Any) -> Description:
     if not (about.screening and hasattr(estimator, "fusion_")):
         return about
     return replace(about, thresholds=(("at_95", estimator.fusion_.threshold_),))
+
+
+def returns_prior(estimator: Any) -> bool:
+    """These files hold no training rows to try. Two of their estimators can ignore the picture."""
+    last = estimator[-1] if isinstance(estimator, Pipeline) else estimator
+    if isinstance(last, DummyClassifier):
+        return last.strategy not in ("stratified", "uniform")  # which draw their scores at random
+    return hasattr(last, "fusion_") and not last.fusion_.weights_.any()
 
 
 def update_estimator(estimator: Any) -> None:

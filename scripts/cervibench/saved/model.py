@@ -7,6 +7,7 @@ from typing import Any
 from cervibench.arrays import Array
 from cervibench.code_version import CodeVersion, code_version
 from cervibench.datasets.listing import Conventions
+from cervibench.saved.limits import Limits
 from cervibench.specs import Method, Modality, Stage, Weights
 
 
@@ -33,6 +34,8 @@ class Description:
     trained_on: Origin
     conventions: Conventions  # by which its training files were read
     thresholds: tuple[tuple[str, float], ...] = ()  # by operating point
+    limits: Limits | None = None  # of its training pictures; format 1 has none
+    returns_prior: bool = False  # its scores do not depend on the picture
     code: CodeVersion | None = None  # of `code_names`, when it was saved
     own_code: str | None = None  # the same for the user's functions alone, without their libraries
 

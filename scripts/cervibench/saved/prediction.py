@@ -16,13 +16,16 @@ from cervibench.export import write_csv
 from cervibench.saved.application import Application, applied
 from cervibench.saved.archive import read_model
 from cervibench.saved.destination import NOTE, Destination
+from cervibench.saved.limits import range_summary, range_table
 from cervibench.saved.probes import verify
 from cervibench.segment.regions import measure, overlay
 from cervibench.specs import ORIGINAL
 
+PRIOR = "it only returns the prior, so its scores do not depend on the picture"
+
 
 def predict(model: Path, inputs: Sequence[Path], out: Path, trust: bool = False) -> pd.DataFrame:
-    """Score pictures, folders of them or sheets, and write the table and any overlays."""
+    """Score pictures, folders of them or sheets, write the table and any overlays, and print the limits."""
     saved = read_model(model, trust)
     destination = Destination(out)
     entries = _entries(inputs)
@@ -35,11 +38,17 @@ def predict(model: Path, inputs: Sequence[Path], out: Path, trust: bool = False)
     with applied(saved, entries) as run:
         if not saved.about.method.segments:
             table = table.join(_scores(run))
+        table = table.join(range_table(saved.about.limits, run.appearances()))
         table = table.join(_overlays(run, destination))
 
-    if notes := list(filter(None, [*saved.about.trained_on.marks, saved.about.method.note])):
+    prior = PRIOR if saved.about.returns_prior else None
+    if notes := list(filter(None, [*saved.about.trained_on.marks, saved.about.method.note, prior])):
         table["note"] = NOTE + "; ".join(notes)
     write_csv(out, table)
+
+    print(f"The model is for {saved.about.trained_on.modality} pictures. {range_summary(table)}")
+    if prior:
+        print(f"Do not rely on this model: {prior}.")
     return table
 
 

@@ -22,6 +22,7 @@ BOX = [20.0, 20.0, 40.0, 30.0]
 # Shares of a feature's greatest value. Ours round to bytes on the way, where another processor can tip a pixel.
 OUR_TOLERANCE, OWN_TOLERANCE = 5e-3, 1e-4
 RESULT, RESULT_TOLERANCE = "its estimator", 0.02
+STATISTICS = "the statistics behind out_of_range"
 
 
 def with_probes(saved: SavedModel) -> SavedModel:
@@ -72,7 +73,7 @@ def _answers(saved: SavedModel, probes: Sequence[bytes]) -> dict[str, Array]:
             feature_sets = [stage.name for stage in saved.about.stages if not stage.pictures]
             answers = {f"stage {name}": run.inputs.matrix([Features(name)], run.images) for name in feature_sets}
             shares = np.array([mask.mean() for _, mask in run.masks()]) if saved.about.method.segments else run.scores
-            return answers | {RESULT: shares}
+            return answers | {RESULT: shares, STATISTICS: np.array([np.hstack(found) for found in run.appearances()])}
 
 
 def _changed(saved: SavedModel, answers: dict[str, Array]) -> list[str]:

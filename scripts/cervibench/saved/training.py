@@ -7,9 +7,13 @@ import numpy as np
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.examples import examples_of
 from cervibench.evaluate.fitting import Fitter
+from cervibench.features.appearance import Appearance, appearance
+from cervibench.saved.limit_fitting import fit_limits
 from cervibench.saved.model import Description, Origin, SavedModel
+from cervibench.saved.prior import returns_prior
 from cervibench.saved.probes import with_probes
 from cervibench.specs import ORIGINAL, Method, Stage, Task, Weights
+from cervibench.store import read_picture
 
 
 def train(
@@ -28,6 +32,10 @@ def train(
     found = fitter.thresholds(estimator, method, examples, rows, examples.groups)
     points = found._asdict() if found else {}
 
+    def describe(position: int) -> Appearance:
+        image = data.samples["image"].iloc[examples.rows[position]]
+        return appearance(read_picture(data.folder.picture(ORIGINAL, image)))
+
     summary = data.summary
     about = Description(
         task=task.name,
@@ -41,6 +49,8 @@ def train(
         trained_on=Origin(dataset=data.name, modality=summary.modality, digest=summary.digest, marks=summary.marks),
         conventions=summary.conventions,
         thresholds=tuple((point, value) for point, value in points.items() if np.isfinite(value)),
+        limits=fit_limits(examples.groups, describe, fitter.seed),
+        returns_prior=not method.segments and returns_prior(estimator, examples),
     )
     images = {stage.name: summary.template(stage.template).image for stage in stages if stage.template}
     templates = {stage: data.folder.picture(ORIGINAL, image).read_bytes() for stage, image in images.items()}
