@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
+from cervibench.datasets import phantoms
 from cervibench.datasets.generated import SYNTHETIC
 from cervibench.datasets.summary import ImageFacts, as_facts
 from cervibench.loading import load
@@ -186,6 +187,11 @@ def test_saved_models_agree_with_the_pipeline(results, tmp_path):
     assert (
         len(list(tmp_path.glob("masks_overlays/*.png"))) == 24 and pd.read_csv(tmp_path / "masks.csv")["area"].min() > 0
     )
+    new = tmp_path / "new"
+    phantoms.generate(new, "colposcopy", 6, 1, seed=7)
+    predict(segmenter, [new / "samples.csv"], new / "out.csv")
+    dice = pd.read_csv(new / "out_metrics.csv").set_index("metric").loc["dice"]
+    assert 0 < dice["ci_low"] < dice["value"] < dice["ci_high"] < 1
     assert "needs an expert's box" in cervibench(
         tmp_path, "predict", paths[-1], sheet.with_name("images"), "--out", "x.csv", fails=True
     )

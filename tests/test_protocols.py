@@ -7,8 +7,10 @@ from PIL import Image, ImageOps
 from sklearn.metrics import roc_auc_score
 
 from cervibench.datasets import phantoms
+from cervibench.errors import InputError
 from cervibench.images import to_gray
 from cervibench.preprocess import translate
+from cervibench.saved.prediction import predict
 from checking import opened
 from pictures import blurred_noise
 from project import Project, differences, jobs_run
@@ -199,6 +201,34 @@ def test_an_anonymous_report_names_no_site_patient_or_rare_value(project):
         assert not any(name.encode() in text for text in texts), name
     index = (project.results / "report/index.html").read_text()
     assert "data-away/binary_protocols.png" in index and "sites kept apart" in index
+
+
+def test_predict_gives_the_figures_of_the_external_test(project, tmp_path, capsys):
+    project = project.copy(tmp_path)
+    model = project.results / "datasets/home/models/binary/control_clinical.cervibench"
+    project.run(model.relative_to(tmp_path))
+    sheet, out, metrics = (tmp_path / name for name in ("away/new.csv", "out.csv", "out_metrics.csv"))
+    new = pd.read_csv(tmp_path / "away/s.csv").query("patient != 'away10'")
+    trained = {"image": "../home/home1_0.png", "label": "lesion", "patient": "seen"}
+    pd.concat([new, pd.DataFrame([trained])]).to_csv(sheet, index=False)
+
+    predict(model, [sheet], out, positive=["Lesion"])
+    expected = rows(project, "external_home").query("method == 'control_clinical'").set_index("metric")
+    found = pd.read_csv(metrics).set_index("metric")
+    pd.testing.assert_frame_equal(found.drop(columns="note"), expected[["value", "ci_low", "ci_high"]], atol=1e-6)
+    assert "1 left out, since" in found["note"]["auc"]
+
+    predict(model, [sheet], out)
+    assert "but not benign" in capsys.readouterr().out and not metrics.exists()
+    new.replace({"benign": "LOW", "lesion": "high"}).to_csv(sheet, index=False)
+    metrics.write_text("mine")
+    with pytest.raises(InputError, match="which `predict` did not write"):
+        predict(model, [sheet], out)
+    metrics.unlink()
+    predict(model, [sheet], out)
+    assert pd.read_csv(metrics).set_index("metric")["value"]["auc"] == pytest.approx(expected["value"]["auc"])
+    with pytest.raises(InputError, match="needs a sheet with the columns marker, hpv"):
+        predict(model, [tmp_path / "away"], out)
 
 
 def test_an_unused_column_changes_only_the_exported_sheet(project, tmp_path):

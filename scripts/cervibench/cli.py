@@ -40,6 +40,13 @@ def main() -> None:
     predict.add_argument("images", nargs="+", type=Path, help="pictures, folders of pictures, or sheets")
     predict.add_argument("--out", required=True, type=Path, help="the CSV file to write")
     predict.add_argument("--trust", action="store_true", help="allow a model that names a user's own code")
+    predict.add_argument(
+        "--positive",
+        nargs="+",
+        default=[],
+        metavar="LABEL",
+        help="for metrics: the sheet's labels that count as disease",
+    )
 
     command, *rest = sys.argv[1:] or [""]
     try:
@@ -52,7 +59,9 @@ def main() -> None:
             os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
             from cervibench.saved import prediction
 
-            table = prediction.predict(arguments.model, arguments.images, arguments.out, arguments.trust)
+            table = prediction.predict(
+                arguments.model, arguments.images, arguments.out, arguments.trust, arguments.positive
+            )
             print(f"Wrote {len(table)} row(s) to {arguments.out}. For research, not diagnosis.")
     except (InputError, OSError) as error:
         sys.exit(f"cervibench: {error}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from cervibench.datasets.listing import Entry, Listing
 from cervibench.datasets.selection import matching, refuse_absent
-from cervibench.datasets.spelling import EMPTY, UNSURE, label_key, lookalikes, spellings
+from cervibench.datasets.spelling import is_gap, label_key, lookalikes, spellings
 from cervibench.errors import InputError
 from cervibench.settings import Label
 from cervibench.specs import BY_SITE, HELD_OUT, HOLDOUT, Column, Protocol
@@ -75,7 +75,7 @@ def values_of(column: Column, entries: Sequence[Entry]) -> list[Cell]:
         key = label_key(cell)
         if key in levels:
             values.append(levels[key])
-        elif _is_gap(key):
+        elif is_gap(key):
             values.append(None)
         elif not levels and NUMBER.fullmatch(key):
             values.append(float(key.replace(",", ".")))
@@ -88,7 +88,7 @@ def values_of(column: Column, entries: Sequence[Entry]) -> list[Cell]:
 def _described(heading: str, entries: Sequence[Entry], is_site: bool) -> Column:
     cells = _cells(heading, entries)
     signs = {"-"} if "+" in cells else set()  # which is otherwise a gap
-    filled = [cell for cell in cells if cell in signs or not _is_gap(label_key(cell))]
+    filled = [cell for cell in cells if cell in signs or not is_gap(label_key(cell))]
     if not filled:
         raise InputError(f"the column {heading} is empty")
 
@@ -111,13 +111,9 @@ def _described(heading: str, entries: Sequence[Entry], is_site: bool) -> Column:
 
 def _refuse_gaps(listing: Listing, heading: str) -> None:
     for entry, cell in zip(listing.entries, _cells(heading, listing.entries)):
-        if _is_gap(label_key(cell)):
+        if is_gap(label_key(cell)):
             listing.problems.append(f"{entry.where or entry.path}: has no {heading}")
 
 
 def _cells(heading: str, entries: Sequence[Entry]) -> list[str]:
     return [str(entry.known.get(heading, "")) for entry in entries]
-
-
-def _is_gap(key: str) -> bool:
-    return not key or bool(EMPTY.fullmatch(key) or UNSURE.fullmatch(key))

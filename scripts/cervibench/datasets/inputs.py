@@ -43,7 +43,7 @@ def encoded(columns: Sequence[Column], sheet: pd.DataFrame) -> pd.DataFrame:
 
 
 class MethodInputs:
-    def __init__(self, folder: DatasetFolder, tables: Iterable[str | Path], sheet: pd.DataFrame | None = None) -> None:
+    def __init__(self, folder: DatasetFolder, tables: Iterable[str | Path], sheet: pd.DataFrame) -> None:
         """`sheet` has the column `image`, and the clinical ones."""
         self._folder, self._sheet = folder, sheet
         self._tables = {Path(table).stem: table for table in tables}
@@ -64,7 +64,6 @@ class MethodInputs:
         return np.fromiter(chain.from_iterable(cells), object).reshape(len(images), width)
 
     def clinical(self, columns: Sequence[Column], images: Sequence[str]) -> Array:
-        assert self._sheet is not None
         return encoded(columns, self._sheet.set_index("image").loc[list(images)]).to_numpy()
 
     def expert_masks(self, images: Iterable[str], masked: Iterable[bool]) -> Array:

@@ -3,7 +3,7 @@
 import re
 
 from cervibench.datasets.listing import Listing
-from cervibench.datasets.spelling import EMPTY, UNSURE, id_key, lookalikes, spellings
+from cervibench.datasets.spelling import id_key, is_gap, lookalikes, spellings
 
 MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 DESTROYED = re.compile(rf"\d([.,]\d+)?[Ee]\+\d+|\d\d?-{MONTH}|{MONTH}-\d\d|#{{3,}}")
@@ -25,7 +25,7 @@ def unify_patients(listing: Listing) -> None:
             listing.problems.append(
                 f"{place}: a spreadsheet has turned the patient's id into {patient}; restore it, in a column of text"
             )
-        elif EMPTY.fullmatch(key) or UNSURE.fullmatch(key) or key in NOBODY:
+        elif is_gap(key) or key in NOBODY:
             listing.problems.append(f"{place}: the patient {patient} means that the id is missing")
 
     for one, other in lookalikes(places):

@@ -49,6 +49,10 @@ def label_key(text: str) -> str:
     return f"{float(key.replace(',', '.')):.15g}" if re.fullmatch(r"[+-]?\d+([.,]\d+)?", key) else key
 
 
+def is_gap(key: str) -> bool:
+    return not key or bool(EMPTY.fullmatch(key) or UNSURE.fullmatch(key))
+
+
 def likeness(text: str) -> tuple[str, ...]:
     """Equal for texts that are too alike to be taken for two: those that differ in punctuation, accents or the order of
     a date. Signs that carry a meaning count, as in `HPV+`, `HPV-` and `<CIN2`."""

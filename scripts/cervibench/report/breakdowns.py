@@ -40,7 +40,7 @@ def by_subgroup(leaderboard: Leaderboard, scores: pd.DataFrame) -> None:
     data, board, page = leaderboard.data, leaderboard.board, leaderboard.page
     of_board = scores[(scores["task"] == board.task.name) & (scores["protocol"] == board.protocol)]
     columns = columns_of(data, board.protocol)
-    which = "for the best method, the best control, `reference` and your own"
+    which = "for the best method, the best control, the reference method and your own"
     if board.protocol == BY_SITE:
         caption = f"Each site, tested on what the others have taught, {which}."
         page.table(f"{leaderboard.name}_sites", _rows(leaderboard, of_board, columns.pop(0)), caption)

@@ -29,13 +29,14 @@ def write_comparison(
 ) -> DatasetPage:
     results = []
     for task, of_task in groupby(boards, lambda board: board.task.name):
-        page.section = f"Task: {task}"
         leaderboards = [Leaderboard(data, board, scores, page) for board in of_task]
         for leaderboard in leaderboards:
             protocol = leaderboard.board.protocol
-            if protocol != RANDOM_SPLIT:
-                leaderboard.write()
-                results.append(leaderboard.result())
+            if protocol == RANDOM_SPLIT:
+                continue
+            page.section = f"Task: {task}" if protocol == LEAK_FREE else f"Task: {task}, {leaderboard.board.in_words}"
+            leaderboard.write()
+            results.append(leaderboard.result(page.section))
             if protocol == LEAK_FREE:
                 across_protocols(leaderboards, page)
             if subgroups is not None:

@@ -11,7 +11,7 @@ class TaskResult:
 
     task: str
     protocol: str
-    setting: str  # the protocol in words
+    section: str  # of the data set's page
     metric: str
     best: str
     value: float

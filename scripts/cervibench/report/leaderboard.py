@@ -58,13 +58,13 @@ class Leaderboard:
         if not self.page.anonymous:
             self._worst_errors()
 
-    def result(self) -> TaskResult:
+    def result(self, section: str) -> TaskResult:
         best = self.ranked.loc[self.best]
         control = self.controls[~self.controls["needs_annotation"]].iloc[0]
         return TaskResult(
             task=self.task.name,
             protocol=self.board.protocol,
-            setting=self.board.in_words,
+            section=section,
             metric=self.metric,
             best=self.best,
             value=best["value"],

@@ -6,19 +6,24 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+import pandas as pd
+
 from cervibench.arrays import Array
 from cervibench.atomic import write_bytes
 from cervibench.backbones.network import FrozenNetwork
+from cervibench.datasets.columns import values_of
 from cervibench.datasets.inputs import MethodInputs
 from cervibench.datasets.intake import take_in
 from cervibench.datasets.listing import Entry
 from cervibench.datasets.summary import ImageFacts
 from cervibench.errors import InputError, refuse
+from cervibench.features.appearance import Appearance, appearance
 from cervibench.models.build import class_scores
 from cervibench.paths import DatasetFolder, Paths
 from cervibench.saved.model import SavedModel
-from cervibench.specs import Stage
+from cervibench.specs import ORIGINAL, Stage
 from cervibench.stages.runner import Runner
+from cervibench.store import read_picture
 from cervibench.tables import write_values
 
 
@@ -35,14 +40,18 @@ class Application:
         self._networks = {weights.backbone: FrozenNetwork(weights, "cpu") for weights in saved.about.weights}
         self.images = [entry.image for entry in entries]
 
-        facts = self._ingest(entries)
-        tables = [self._run(stage, facts) for stage in self.about.stages]
-        self.inputs = MethodInputs(folder, tables)
+        clinical = {column.stored: values_of(column, entries) for column in self.about.method.clinical}
+        self.facts = self._ingest(entries)
+        tables = [self._run(stage, self.facts) for stage in self.about.stages]
+        self.inputs = MethodInputs(folder, tables, pd.DataFrame({"image": self.images, **clinical}, dtype=object))
         self._X = self.inputs.of(self.about.method, self.images)
 
     @cached_property
     def scores(self) -> Array:
         return class_scores(self.saved.estimator, self._X, len(self.about.classes))
+
+    def appearances(self) -> Iterator[Appearance]:
+        return (appearance(read_picture(self._folder.picture(ORIGINAL, image))) for image in self.images)
 
     def masks(self) -> Iterator[tuple[int, Array]]:
         """(position, mask) from the estimator if it segments, or else from a stage."""

@@ -8,18 +8,21 @@ from pathlib import Path
 from cervibench.arrays import Array
 from cervibench.claims import OVERLAY_CLAIMS, Claims, all_claimed
 from cervibench.errors import InputError
+from cervibench.saved.limits import FLAG, REASON, REASONS, SEPARATOR
 from cervibench.store import write_picture
 
 NOTE = "the model's training: "
-OUR_COLUMNS = {"image", "predicted", "perimeter", "area", "width", "height", "overlay", "note"}
+METRIC_COLUMNS, METRICS_NOTE = ["metric", "value", "ci_low", "ci_high", "note"], "a saved model on "
+OUR_COLUMNS = {"image", "predicted", "perimeter", "area", "width", "height", "overlay", "note", FLAG, REASON}
 
 
 class Destination:
-    """Overlays go to a folder beside the table, named after it."""
+    """Overlays go to a folder beside the table, and metrics to a second table. Both are named after it."""
 
     def __init__(self, table: Path) -> None:
         self.table = table
         self.folder = table.with_name(f"{table.stem}_overlays")
+        self.metrics = table.with_name(f"{table.stem}_metrics.csv")
         self._list = self.folder / OVERLAY_CLAIMS
         self._claims = Claims(self.folder, self._list)
 
@@ -32,6 +35,14 @@ class Destination:
         written = [self.table, *(self.folder / name for name in all_claimed([self._list]))]
         if clashes := {path.resolve() for path in written} & {Path(path).resolve() for path in inputs}:
             raise InputError(f"--out {self.table} would overwrite the input {min(clashes)}")
+
+    def reserve_metrics(self) -> None:
+        if self.metrics.exists() and not _are_our_metrics(self.metrics):
+            raise InputError(f"--out {self.table} would overwrite {self.metrics}, which `predict` did not write")
+
+    def delete_earlier_metrics(self) -> None:
+        if _are_our_metrics(self.metrics):
+            self.metrics.unlink()
 
     def reserve_overlays(self, images: Iterable[str]) -> None:
         self._claims.add(map(self._overlay, images))
@@ -60,6 +71,20 @@ def _earlier_rows(table: Path) -> list[dict[str, str]]:
         columns = {name for name in reader.fieldnames or () if not name.startswith(("score_", "flagged_at_"))}
         if "image" in columns and columns <= OUR_COLUMNS and columns & {"predicted", "overlay"}:
             rows = list(reader)
-            if all((row.get("note", NOTE) or "").startswith(NOTE) for row in rows):
+            if all(map(_has_our_words, rows)):
                 return rows
     raise InputError(f"--out {table} would overwrite a file that `predict` did not write; name another file")
+
+
+def _are_our_metrics(table: Path) -> bool:
+    with suppress(OSError, ValueError, csv.Error), table.open(newline="", encoding="utf-8") as file:
+        reader = csv.DictReader(file)
+        return reader.fieldnames == METRIC_COLUMNS and all(str(row["note"]).startswith(METRICS_NOTE) for row in reader)
+    return False
+
+
+def _has_our_words(row: dict[str, str]) -> bool:
+    """Earlier releases wrote neither a flag nor a reason."""
+    reasons = set((row.get(REASON) or "").split(SEPARATOR)) - {""}
+    flag = (row.get(FLAG) or "").lower()
+    return (row.get("note", NOTE) or "").startswith(NOTE) and reasons <= REASONS and flag in ("true", "false", "")

@@ -7,6 +7,7 @@ from typing import Any
 from cervibench.arrays import Array
 from cervibench.code_version import CodeVersion, code_version
 from cervibench.datasets.listing import Conventions
+from cervibench.saved.limits import Limits
 from cervibench.specs import Method, Modality, Stage, Weights
 
 
@@ -16,6 +17,7 @@ class Origin:
     modality: Modality
     digest: str
     marks: tuple[str, ...]
+    pictures: tuple[str, ...] = ()  # digests of the training pictures' pixels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,7 @@ class Description:
 
     task: str
     classes: tuple[str, ...]
+    labels: tuple[tuple[str, str], ...] = ()  # the training labels, each with its class
     screening: bool
     method: Method
     stages: tuple[Stage, ...]  # each after its needs
@@ -33,6 +36,8 @@ class Description:
     trained_on: Origin
     conventions: Conventions  # by which its training files were read
     thresholds: tuple[tuple[str, float], ...] = ()  # by operating point
+    limits: Limits | None = None  # of its training pictures; format 1 has none
+    returns_prior: bool = False  # its scores do not depend on the picture
     code: CodeVersion | None = None  # of `code_names`, when it was saved
     own_code: str | None = None  # the same for the user's functions alone, without their libraries
 

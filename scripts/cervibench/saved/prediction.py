@@ -1,55 +1,98 @@
 """`cervibench predict`: scoring new images with a saved model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from cervibench.arrays import Array
 from cervibench.datasets.grid import SHEETS
 from cervibench.datasets.listing import Entry, Listing, name_images
 from cervibench.datasets.own.mask_names import pair_masks
-from cervibench.datasets.own.sheet import read_unlabelled_sheet
+from cervibench.datasets.own.sheet import read_sheet_of_new_images
 from cervibench.datasets.source import files_in
 from cervibench.datasets.walking import pictures_under, real_paths
-from cervibench.errors import refuse
-from cervibench.export import write_csv
+from cervibench.errors import InputError, refuse
+from cervibench.export import cell_text, write_csv
+from cervibench.models.splits import ABSENT
 from cervibench.saved.application import Application, applied
 from cervibench.saved.archive import read_model
+from cervibench.saved.assessment import UnknownLabelError, assess, true_classes
 from cervibench.saved.destination import NOTE, Destination
+from cervibench.saved.limits import range_summary, range_table
+from cervibench.saved.model import Description
 from cervibench.saved.probes import verify
 from cervibench.segment.regions import measure, overlay
 from cervibench.specs import ORIGINAL
 
+PRIOR = "it only returns the prior, so its scores do not depend on the picture"
 
-def predict(model: Path, inputs: Sequence[Path], out: Path, trust: bool = False) -> pd.DataFrame:
-    """Score pictures, folders of them or sheets, and write the table and any overlays."""
+
+def predict(
+    model: Path, inputs: Sequence[Path], out: Path, trust: bool = False, positive: Sequence[str] = ()
+) -> pd.DataFrame:
+    """Score pictures, folders of them or sheets, write the table, any overlays and any metrics, and print the limits."""
     saved = read_model(model, trust)
-    destination = Destination(out)
-    entries = _entries(inputs)
+    method, destination = saved.about.method, Destination(out)
+    entries = _entries(inputs, [column.name for column in method.clinical])
     destination.refuse_inputs([model, *inputs, *files_in(Listing(entries))])
+    truth = _truth(saved.about, entries, positive)
+    if labelled := (truth != ABSENT).any():
+        destination.reserve_metrics()
     verify(saved, model)
-    if not saved.about.method.needs_annotation:
-        entries = [Entry(entry.path, label="", patient=None, where=entry.where, image=entry.image) for entry in entries]
+    if not method.needs_annotation:
+        entries = [replace(entry, mask=entry.mask if method.segments else None, boxes=[]) for entry in entries]
 
     table = pd.DataFrame({"image": [entry.path for entry in entries]})
     with applied(saved, entries) as run:
-        if not saved.about.method.segments:
+        if not method.segments:
             table = table.join(_scores(run))
+        table = table.join(range_table(saved.about.limits, run.appearances()))
         table = table.join(_overlays(run, destination))
+        metrics = assess(run, entries, truth) if labelled else None
 
-    if notes := list(filter(None, [*saved.about.trained_on.marks, saved.about.method.note])):
+    prior = PRIOR if saved.about.returns_prior else None
+    if notes := list(filter(None, [*saved.about.trained_on.marks, method.note, prior])):
         table["note"] = NOTE + "; ".join(notes)
+    destination.delete_earlier_metrics()
     write_csv(out, table)
+
+    print(f"The model is for {saved.about.trained_on.modality} pictures. {range_summary(table)}")
+    if prior:
+        print(f"Do not rely on this model: {prior}.")
+    if metrics is not None:
+        _write_metrics(metrics, destination.metrics)
     return table
 
 
-def _entries(inputs: Sequence[Path]) -> list[Entry]:
+def _truth(about: Description, entries: Sequence[Entry], positive: Sequence[str]) -> Array:
+    try:
+        return true_classes(about, entries, positive)
+    except UnknownLabelError as error:
+        print(error)
+        return np.full(len(entries), ABSENT)
+
+
+def _write_metrics(metrics: pd.DataFrame, path: Path) -> None:
+    if metrics.empty:
+        print("No metrics: the model was trained on pictures of all these patients.")
+        return
+    write_csv(path, metrics)
+    print(metrics.drop(columns="note").map(cell_text).to_string(index=False))
+    print(f"These metrics, with 95% intervals, are of {metrics['note'][0]}. They are in {path}.")
+
+
+def _entries(inputs: Sequence[Path], clinical: Sequence[str]) -> list[Entry]:
     entries = []
     for path in inputs:
         if path.suffix.lower() in SHEETS:
-            listing = read_unlabelled_sheet(path)
+            listing = read_sheet_of_new_images(path, clinical)
             refuse(listing.problems)
             entries += listing.entries
+        elif clinical:
+            raise InputError(f"{path}: this model needs a sheet with the columns {', '.join(clinical)}")
         elif path.is_dir():
             pairing = pair_masks([file.relative_to(path) for file in pictures_under(path)])
             for picture, masks in pairing.masks.items():

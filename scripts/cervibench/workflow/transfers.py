@@ -35,6 +35,8 @@ def plan_transfer(training: Catalogue, testing: Catalogue) -> Transfer:
 
     if lacking := [column.name for column in training.summary.clinical if not _has_column(testing, column)]:
         skipped.append(f"{external(train)}: no method uses clinical columns, as {test} lacks {', '.join(lacking)}.")
+    else:
+        skipped += _unknown_categories(training, testing)
     if not entrants:
         raise InputError(
             f"external: {train} and {test} have no task in common. Give each its `positive`, or the same labels."
@@ -63,6 +65,20 @@ def _can_travel(method: Method, testing: Catalogue, task: Task) -> bool:
 def _has_column(testing: Catalogue, column: Column) -> bool:
     kinds = {other.name: bool(other.levels) for other in testing.summary.clinical}
     return kinds.get(column.name) == bool(column.levels)
+
+
+def _unknown_categories(training: Catalogue, testing: Catalogue) -> Iterator[str]:
+    """No value is named, as reports are shared."""
+    train, tested = training.dataset, {column.name: column.levels for column in testing.summary.clinical}
+    for column in training.summary.clinical:
+        known, found = (set(map(label_key, levels)) for levels in (column.levels, tested[column.name]))
+        if found and not found & known:
+            raise InputError(
+                f"external: {column.name} is one of {', '.join(column.levels)} in {train}, but of "
+                f"{', '.join(tested[column.name])} in {testing.dataset}; spell them alike"
+            )
+        if unknown := len(found - known):
+            yield f"{external(train)}: {unknown} value(s) of {column.name} are not in {train}, and count as gaps."
 
 
 def _imported(testing: Catalogue, train: str, task: Task, pairs: list[tuple[Task, Task]]) -> Iterator[Entrant]:

@@ -68,13 +68,22 @@ def read_sheet(path: Path, chosen: Chosen, where: Where = (), further: Collectio
     return _listing(table, used, where, further)
 
 
-def read_unlabelled_sheet(path: Path) -> Listing:
-    """For `predict`, which has no settings, and so takes the likely columns."""
+def read_sheet_of_new_images(path: Path, further: Collection[str]) -> Listing:
+    """For `predict`, which has no settings, and so takes the likely columns. Labels and patients may be lacking."""
     table = read_table(path, ["image"])
     used = likely_columns(table.headings, table.cells, {}) | columns_in_use(table.headings, {})
     if "image" not in used:
         raise InputError(f"{path}: has no column called image; its headings are {', '.join(table.headings)}")
-    return _listing(table, {role: heading for role, heading in used.items() if role not in ("label", "patient")})
+    if lacking := [heading for heading in further if heading not in table.headings]:
+        raise InputError(
+            f"{path}: the model needs the column {lacking[0]}; its headings are {', '.join(table.headings)}"
+        )
+
+    label, patient = used.pop("label", ""), used.pop("patient", "")
+    listing = _listing(table, used, further=further)
+    for entry in listing.entries:
+        entry.label, entry.patient = entry.known.get(label, ""), entry.known.get(patient)
+    return listing
 
 
 def _listing(table: Table, used: Mapping[str, str], where: Where = (), further: Collection[str] = ()) -> Listing:
