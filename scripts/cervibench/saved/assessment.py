@@ -76,8 +76,14 @@ def assess(run: Application, entries: Sequence[Entry], truth: Array) -> pd.DataF
     notes += [] if tested["named"].all() else [NO_PATIENTS]
     notes += [f"trained on {mark}" for mark in (*about.trained_on.marks, about.method.note) if mark]
 
-    kind = {"segments": about.method.segments, "screening": about.screening}
-    task = Task(name=about.task, classes=about.classes, protocols=(), boxed=False, **kind)
+    task = Task(
+        name=about.task,
+        classes=about.classes,
+        protocols=(),
+        segments=about.method.segments,
+        screening=about.screening,
+        boxed=False,
+    )
     metrics = Scorer(tested, task, RESAMPLES, about.seed).all_metrics(_predictions(run, tested))
     rows = [(name, *estimate(vector), METRICS_NOTE + "; ".join(notes)) for name, vector in metrics.items()]
     return pd.DataFrame(rows, columns=METRIC_COLUMNS)

@@ -33,7 +33,7 @@ PRIOR = "it only returns the prior, so its scores do not depend on the picture"
 def predict(
     model: Path, inputs: Sequence[Path], out: Path, trust: bool = False, positive: Sequence[str] = ()
 ) -> pd.DataFrame:
-    """Score pictures, folders of them or sheets, write the table, any overlays and any metrics, and print the limits."""
+    """Score pictures, folders of them or sheets, write the table, overlays and metrics, and print the limits."""
     saved = read_model(model, trust)
     method, destination = saved.about.method, Destination(out)
     entries = _entries(inputs, [column.name for column in method.clinical])
