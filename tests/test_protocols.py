@@ -56,11 +56,12 @@ def project(tmp_path_factory):
 
     common = {"modality": "colposcopy", "clinical": ["marker", "HPV"], "subgroups": ["hpv"]}
     home = {"samples": "home/s.csv", "positive": ["high"], "site": "clinic", "holdout": {}, "note": "a home note"}
+    both = {"features": ["anfis", "clinical"], "estimator": "sklearn.svm:LinearSVC", "settings": {"class_weight": {}}}
     project.settings |= {
         "datasets": {"home": common | home, "away": common | {"samples": "away/s.csv", "positive": ["lesion"]}},
         "external": [{"train": "home", "test": "away"}],
         "learning_curve": {"methods": ["logistic_on_anfis"], "shares": [0.05, 1]},
-        "methods": {"both": {"features": ["anfis", "clinical"], "estimator": "sklearn.svm:LinearSVC"}},
+        "methods": {"both": both},
     }
     project.run("check")
     for protocol, dataset in FURTHER.items():

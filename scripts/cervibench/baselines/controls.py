@@ -5,7 +5,18 @@ from dataclasses import replace
 
 from cervibench.models.declare import classifier
 from cervibench.settings import Classifiers
-from cervibench.specs import CLINICAL, ORIGINAL, Column, Estimator, Features, Method, Picture, Stage, call
+from cervibench.specs import (
+    CLINICAL,
+    CLINICAL_CONTROL,
+    ORIGINAL,
+    Column,
+    Estimator,
+    Features,
+    Method,
+    Picture,
+    Stage,
+    call,
+)
 
 FAMILY = "controls"
 STAGE = Stage(
@@ -39,7 +50,7 @@ def methods(annotated: bool) -> Iterator[Method]:
 
 def clinical_methods(settings: Classifiers, columns: tuple[Column, ...]) -> Iterator[Method]:
     """They see no image, and so are all controls."""
-    estimators = {f"control_{CLINICAL}": classifier("logistic")}
+    estimators = {CLINICAL_CONTROL: classifier("logistic")}
     estimators |= {f"{kind}_on_{CLINICAL}": classifier(kind, **dict(own)) for kind, own in settings}
     for name, estimator in estimators.items() if columns else ():
         yield Method(
@@ -48,7 +59,7 @@ def clinical_methods(settings: Classifiers, columns: tuple[Column, ...]) -> Iter
             estimator=replace(estimator, fill_gaps=True),
             clinical=columns,
             role="control",
-            headline=name.startswith("control"),
+            headline=name == CLINICAL_CONTROL,
         )
 
 

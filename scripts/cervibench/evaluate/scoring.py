@@ -1,6 +1,6 @@
 """A data set's rows of the benchmark: every metric, and the paired differences."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,25 +10,27 @@ from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.boards import Board
 from cervibench.evaluate.metrics import Estimate, Metrics, estimate
 from cervibench.evaluate.statistics import differences_from_best
-from cervibench.specs import LEAK_FREE, RANDOM_SPLIT, Method
+from cervibench.specs import CLINICAL_CONTROL, LEAK_FREE, RANDOM_SPLIT
 
 # Comparisons that stand in the benchmark's column `protocol`.
 LEAKAGE_GAP, FROM_BEST, OVER_CLINICAL = "leakage_gap", "from_best", "over_clinical"
 COLUMNS = ["dataset", "task", "method", "protocol", "metric", "value", "ci_low", "ci_high", "needs_annotation", "note"]
-ByMethod = Mapping[Method, Metrics]
+ByMethod = Mapping[str, Metrics]
 
 
 class Score(NamedTuple):
-    method: Method
+    method: str
     protocol: str
     metric: str
     estimate: Estimate
 
-    def row(self, data: Dataset, board: Board) -> tuple[object, ...]:
-        """In the order of `COLUMNS`."""
-        note = "; ".join(filter(None, [*data.summary.marks, board.note(self.method)]))
-        names = (data.name, board.task.name, self.method.name, self.protocol, self.metric)
-        return (*names, *self.estimate, self.method.needs_annotation, note)
+
+def as_rows(data: Dataset, board: Board, scores: Iterable[Score]) -> Iterator[tuple[object, ...]]:
+    """In the order of `COLUMNS`."""
+    methods = {method.name: method for method in board.methods}
+    for name, protocol, metric, found in scores:
+        note = "; ".join(filter(None, [*data.summary.marks, board.note(methods[name])]))
+        yield (data.name, board.task.name, name, protocol, metric, *found, methods[name].needs_annotation, note)
 
 
 def comparison_name(comparison: str, protocol: str) -> str:
@@ -36,10 +38,11 @@ def comparison_name(comparison: str, protocol: str) -> str:
 
 
 def score_dataset(data: Dataset, boards: Iterable[Board], *, resamples: int, seed: int) -> pd.DataFrame:
-    rows, leak_free = [], dict[Method, Metrics]()
+    rows: list[tuple[object, ...]] = []
+    leak_free: ByMethod = {}
     for board in boards:
         scorer = board.scorer(resamples, seed)
-        found = {method: scorer.all_metrics(run) for method, run in zip(board.methods, board.runs)}
+        found = {method.name: scorer.all_metrics(run) for method, run in zip(board.methods, board.runs)}
         if board.protocol == LEAK_FREE:
             leak_free = found
 
@@ -51,8 +54,8 @@ def score_dataset(data: Dataset, boards: Iterable[Board], *, resamples: int, see
             scores += _estimates(gaps, LEAKAGE_GAP)
         else:
             scores += _from_best(found, scorer.primary, comparison_name(FROM_BEST, board.protocol))
-            scores += _estimates(_over_clinical(found, compared), comparison_name(OVER_CLINICAL, board.protocol))
-        rows += [score.row(data, board) for score in scores]
+            scores += _estimates(_over_clinical(board, found, compared), comparison_name(OVER_CLINICAL, board.protocol))
+        rows += as_rows(data, board, scores)
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
@@ -71,8 +74,7 @@ def _from_best(found: ByMethod, metric: str, protocol: str) -> Iterator[Score]:
         yield Score(method, protocol, metric, Estimate(gap, gap - margin, gap + margin))
 
 
-def _over_clinical(found: ByMethod, compared: Iterable[str]) -> ByMethod:
+def _over_clinical(board: Board, found: ByMethod, compared: Sequence[str]) -> ByMethod:
     """What the image adds: each method that sees both, less the control that sees the clinical columns alone."""
-    controls = [method for method in found if method.clinical and method.role == "control" and method.headline]
-    both = [method for method in found if method.clinical and method.stages]
-    return {method: _difference(found[method], found[control], compared) for control in controls for method in both}
+    both = [method.name for method in board.methods if method.clinical and method.stages]
+    return {name: _difference(found[name], found[CLINICAL_CONTROL], compared) for name in both}

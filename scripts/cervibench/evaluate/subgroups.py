@@ -10,7 +10,7 @@ from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.boards import Board
 from cervibench.evaluate.metrics import Estimate, estimate
 from cervibench.evaluate.scorer import Scorer
-from cervibench.evaluate.scoring import COLUMNS, Score
+from cervibench.evaluate.scoring import COLUMNS, Score, as_rows
 from cervibench.specs import BY_SITE, RANDOM_SPLIT, Column
 
 FEWEST = 5  # groups of each class that a subgroup's metric rests on
@@ -47,7 +47,7 @@ def score_subgroups(data: Dataset, boards: Iterable[Board], *, resamples: int, s
             fewest = 1 if board.protocol == BY_SITE and column == data.summary.site else FEWEST
             for name, samples in board.samples.groupby(subgroup_of(data.samples, column), observed=True):
                 scorer = Scorer(samples, board.task, resamples, seed)
-                rows += [(*score.row(data, board), column.name, name) for score in _scores(board, scorer, fewest)]
+                rows += [(*row, column.name, name) for row in as_rows(data, board, _scores(board, scorer, fewest))]
     return pd.DataFrame(rows, columns=[*COLUMNS, "column", "subgroup"])
 
 
@@ -57,7 +57,7 @@ def _scores(board: Board, scorer: Scorer, fewest: int) -> Iterator[Score]:
     for method, run in zip(board.methods, board.runs):
         for metric, vector in scorer.all_metrics(run.where(np.isin(run.rows, scorer.samples.index))).items():
             behind = _groups_behind(metric.removeprefix("patient_"), groups.tolist(), everyone, board.task.screening)
-            yield Score(method, board.protocol, metric, estimate(vector) if behind >= fewest else Estimate())
+            yield Score(method.name, board.protocol, metric, estimate(vector) if behind >= fewest else Estimate())
 
 
 def _groups_behind(metric: str, of_classes: list[int], everyone: int, screening: bool) -> int:

@@ -56,7 +56,7 @@ def declare_stages(settings: SettingsWithReference, dataset: str, modality: Moda
 
 def with_template_of(train: str, stages: Mapping[str, Stage]) -> dict[str, Stage]:
     """The stages that serve a method from another data set, by their usual names. They use that set's template."""
-    usual = [stage for stage in stages.values() if not stage.renamed]
+    usual = [stage for stage in stages.values() if not stage.renamed and not stage.own]
     moved = [
         replace(stage, template=replace(stage.template, dataset=train)) if stage.template else stage for stage in usual
     ]

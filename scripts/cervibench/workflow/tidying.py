@@ -11,9 +11,6 @@ from cervibench.workflow.ownership import RELATIVE, matcher
 from cervibench.workflow.records import Record, Records, read_record
 from cervibench.workflow.run import Run
 
-MODEL_RULE, INSPECT_RULE = "model", "inspect"
-CURVE_RULE, CLINICAL_RULE, SUBGROUP_RULE = "fit_learning_curve", "clinical_table", "subgroup_table"
-
 
 class Tidier:
     """A data set that this run has not checked is left as it is, and so is every saved model."""
@@ -66,18 +63,21 @@ class Tidier:
         if "backbone" in wildcards:
             used = any(wildcards["backbone"] in each.backbones_in_use() for each in self.catalogues.values())
             return len(self.catalogues) == len(self.run.datasets) and not used
-        if record.rule == SUBGROUP_RULE:
+        if record.rule == "subgroup_table":
             return not self.run.with_subgroups
         catalogue = self.catalogues.get(wildcards.get("dataset", ""))
-        if catalogue is None or record.rule == MODEL_RULE:
+        if catalogue is None or record.rule == "model":
             return False
-        if record.rule == INSPECT_RULE:
+        if record.rule == "inspect":
             return self.records.inputs_have_changed(record)
 
-        if record.rule == CURVE_RULE:
-            return not catalogue.curve_methods()
-        if record.rule == CLINICAL_RULE:
-            return not catalogue.summary.clinical
+        optional = {
+            "fit_learning_curve": catalogue.curve_methods(),
+            "clinical_table": catalogue.summary.clinical,
+            "score_subgroups": catalogue.dataset in self.run.with_subgroups,
+        }
+        if record.rule in optional:
+            return not optional[record.rule]
         if "train" in wildcards:
             return not self._is_transferred(catalogue.dataset, wildcards["train"], wildcards.get("family"))
 
