@@ -47,6 +47,7 @@ def test_numbers_and_categories_as_people_type_them(tmp_path):
     ("columns", "settings", "message"),
     [
         ({"age": [*AGES, "about 40"]}, {"clinical": ["age"]}, "row 9: age is about 40, and not a number"),
+        ({"age": ["30.5", "41", "inf"]}, {"clinical": ["age"]}, "row 4: age is inf, and not a number"),
         ({"load": ["980", "1,030"]}, {"clinical": ["load"]}, "a fraction or thousands"),
         ({"age": ["", "NA"]}, {"clinical": ["age"]}, "is empty"),
         ({"age": AGES}, {"clinical": ["agee"]}, "`clinical` names the column agee, but there are: age"),

@@ -46,7 +46,22 @@ def test_the_spellings_of_a_label_are_one_class(tmp_path, labels, positive):
 
 
 @pytest.mark.parametrize(
-    "odd", ["NA", "#N/A", "n/a", "?", "-", "unknown", "Pending", "inadequate", "-1", "high.", "hihg", "high grade"]
+    "odd",
+    [
+        "NA",
+        "#N/A",
+        "n/a",
+        "?",
+        "-",
+        "unknown",
+        "Pending",
+        "inadequate",
+        "-1",
+        "high.",
+        "hihg",
+        "high grade",
+        "<b>high</b>",
+    ],
 )
 def test_a_doubtful_label_is_never_healthy_unless_it_is_listed(tmp_path, odd):
     labels = ["low", "high", "high", "high", odd]

@@ -15,7 +15,7 @@ from cervibench.specs import BY_SITE, HELD_OUT, HOLDOUT, Column, Protocol
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
 MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 MOST_LEVELS, MOST_SITES = 30, 200
-MANY_NUMBERS = 7  # fewer different ones can be the codes of a category
+MANY_NUMBERS = 7  # fewer whole numbers can be the codes of a category
 Cell = float | str | None
 
 
@@ -93,7 +93,8 @@ def _described(heading: str, entries: Sequence[Entry], is_site: bool) -> Column:
         raise InputError(f"the column {heading} is empty")
 
     numbers = [cell for cell in filled if NUMBER.fullmatch(label_key(cell))]
-    mostly_numbers = len(set(numbers)) >= MANY_NUMBERS and len(numbers) > len(filled) / 2
+    are_measured = len(set(numbers)) >= MANY_NUMBERS or not all(label_key(cell).isdigit() for cell in numbers)
+    mostly_numbers = are_measured and len(numbers) > len(filled) / 2
     if not is_site and (len(numbers) == len(filled) or mostly_numbers):
         with_commas = [cell for cell in numbers if "," in cell]
         if with_commas and all(map(MAYBE_THOUSANDS.fullmatch, with_commas)):

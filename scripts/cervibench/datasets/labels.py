@@ -13,7 +13,7 @@ from cervibench.settings import Label
 # These can be classes, but not healthy ones unless `negative` says so.
 NO_FINDING = re.compile(r"inadequate|unsatisfactory|inconclusive|indeterminate|not (done|known|available)|excluded?")
 CODES_FOR_MISSING = ("none", "-1", "-9", "-99", "-999", "9", "99", "999")  # unless no other label is healthy
-NEGATION = re.compile(r"\b(no|not|non|without|negative|free|less|below)\b|^<")
+NEGATION = re.compile(r"\b(no|not|non|without|negative|free|less|below)\b|^<(?!\w+>)")
 NUMERAL = re.compile(r"\d+|\b[ivx]+\b|(?<=cin)i+\b")
 # YAML reads these words as booleans.
 BOOLEANS = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
@@ -57,6 +57,8 @@ def doubtful_labels(labels: Iterable[str], diseased: Sequence[str]) -> dict[str,
         is_code = key in CODES_FOR_MISSING and len(others) > 1 and not (key == "9" and "8" in counts)
         if EMPTY.fullmatch(key) or (diseased and (may_be_missing or is_code)):
             doubts[label] = "may mean that there is no label"
+        if not label.isprintable():
+            doubts[label] = "holds a control character"
         for ill in diseased if len(others) > 1 else ():
             if _may_be_meant(key, label_key(ill), rare=counts[label] < counts[ill] / 2):
                 doubts[label] = f"may be meant as {ill}"
