@@ -54,6 +54,7 @@ class FrozenNetwork:
     def _loaded(self) -> tuple[Any, Normalizer]:
         import torch
 
+        torch.backends.cudnn.conv.fp32_precision = "ieee"  # a GPU would round each convolution's inputs to 10 bits
         network = on_device(load_pretrained(self.weights), self.device).eval()
         for layer in network.modules():
             convolution, normalization = getattr(layer, "convolution", None), getattr(layer, "normalization", None)
