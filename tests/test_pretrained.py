@@ -12,6 +12,7 @@ from transformers import AutoModel, ResNetConfig, ResNetModel
 
 from cervibench.backbones.network import FrozenNetwork, load_pretrained
 from cervibench.backbones.weights import locate, weights_folder
+from cervibench.errors import InputError
 from cervibench.models import finetune
 from cervibench.models.finetune import FineTuned
 from cervibench.saved.archive import read_model
@@ -21,6 +22,7 @@ from pictures import blurred_noise
 from project import HOME, Project, cervibench
 
 PINNED = yaml.safe_load((HOME / "config/config.yaml").read_text())["backbones"]["resnet50"]
+GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))
 torch.set_num_threads(1)
 
 
@@ -29,12 +31,13 @@ def save_tiny_resnet(folder, seed=0):
     ResNetModel(ResNetConfig(embedding_size=8, hidden_sizes=[16, 32], depths=[1, 1])).save_pretrained(folder)
 
 
-def test_embeddings_are_the_plain_networks():
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_embeddings_are_the_plain_networks(device):
     weights = locate("resnet50", PINNED)
     rgb = np.dstack([blurred_noise((64, 64), seed=seed) for seed in range(3)])
     pixels = torch.tensor((rgb / 255 - IMAGENET_MEAN) / IMAGENET_STD).permute(2, 0, 1)[None].float()
     expected = AutoModel.from_pretrained(weights_folder(weights)).eval()(pixels).pooler_output.detach().numpy()
-    np.testing.assert_allclose(FrozenNetwork(weights, "cpu").embed(rgb)["pooler_output"], expected[0], atol=1e-3)
+    np.testing.assert_allclose(FrozenNetwork(weights, device).embed(rgb)["pooler_output"], expected[0], atol=1e-3)
 
 
 class Interrupting:
@@ -53,13 +56,14 @@ class Interrupting:
             raise KeyboardInterrupt
 
 
-def test_fine_tuning_learns_and_resumes_exactly(monkeypatch):
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_fine_tuning_learns_and_resumes_exactly(device, monkeypatch):
     y = np.arange(8) % 2
     X = np.stack([np.dstack([blurred_noise((48, 48), 1 + 5 * y[n], n)] * 3) for n in range(8)])[:, None]
     pretrained = load_pretrained(locate("resnet50", PINNED))
 
     def fit(checkpoints):
-        return FineTuned(epochs=3, batch_size=4, random_state=0).fit(X, y, pretrained, checkpoints)
+        return FineTuned(epochs=3, batch_size=4, device=device, random_state=0).fit(X, y, pretrained, checkpoints)
 
     whole, stem = fit(None), "embedder.embedder.convolution.weight"
     assert 0 < np.abs(whole.weights_[f"backbone.{stem}"] - pretrained.state_dict()[stem].numpy()).max() < 0.01
@@ -71,6 +75,30 @@ def test_fine_tuning_learns_and_resumes_exactly(monkeypatch):
     resumed = fit(checkpoints)
     assert checkpoints.epochs == [1, 2, 3]
     np.testing.assert_array_equal(resumed.predict_proba(X), whole.predict_proba(X))
+
+
+def fit_tiny(folder, **settings):
+    """Ten pictures in batches of 4, 4 and 2."""
+    save_tiny_resnet(folder)
+    y = np.arange(10) % 2
+    X = np.stack([np.dstack([blurred_noise((32, 32), 1 + 5 * y[n], n)] * 3) for n in range(10)])[:, None]
+    return X, FineTuned(20, 4, 1e-2, **settings).fit(X, y, AutoModel.from_pretrained(folder))
+
+
+def test_the_log_shows_the_loss_fall(tmp_path, capsys):
+    fit_tiny(tmp_path)
+    lines = [line.split(": loss ") for line in capsys.readouterr().out.splitlines()]
+    assert (lines[0][0], lines[-1][0]) == ("10 pictures, epoch 1 of 20", "10 pictures, epoch 20 of 20")
+    assert float(lines[-1][1]) < float(lines[0][1]) < 1
+
+
+def test_a_model_from_a_gpu_predicts_without_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    X, model = fit_tiny(tmp_path)
+    expected = model.predict_proba(X)
+    np.testing.assert_array_equal(model.set_params(device="cuda").predict_proba(X), expected)
+    with pytest.raises(InputError, match="finds no GPU"):
+        fit_tiny(tmp_path, device="cuda")
 
 
 def test_a_further_backbone_is_one_setting_and_its_weights_are_in_every_key(tmp_path):

@@ -51,51 +51,64 @@ class FineTuned(Classifier):
         key = digest(self.get_params(), hashlib.sha256(stacked.data).hexdigest(), codes.tolist())
 
         torch.manual_seed(self.random_state or 0)
-        torch.backends.cudnn.benchmark = True
-        network = self._with_head(copy.deepcopy(pretrained)).train()
+        torch.backends.cudnn.deterministic = True
+        network = self._with_head(copy.deepcopy(pretrained), self.device).train()
         optimizer = torch.optim.Adam(network.parameters(), self.learning_rate, fused=True)
         first_epoch = _restore(checkpoints.load(key) if checkpoints else {}, network, optimizer)
 
         pictures, labels = torch.from_numpy(stacked).to(self.device), torch.from_numpy(codes).to(self.device)
         normalize = Normalizer(IMAGENET_MEAN, IMAGENET_STD, self.device)
+        summed_loss = torch.zeros((), device=self.device)
+
+        def step(batch: Any) -> None:
+            optimizer.zero_grad()
+            loss = torch.nn.functional.cross_entropy(self._logits(network, normalize(pictures[batch])), labels[batch])
+            loss.backward()
+            optimizer.step()
+            summed_loss.add_(loss.detach(), alpha=len(batch))
+
         saved_at = time.monotonic()
         for epoch in range(first_epoch, self.epochs):
+            summed_loss.zero_()
             order = np.random.default_rng([self.random_state or 0, epoch]).permutation(len(codes))
             for batch in torch.from_numpy(order).to(self.device).split(self.batch_size):
                 if len(batch) > 1:  # batch normalisation needs two
-                    logits = self._logits(network, normalize(pictures[batch]))
-                    optimizer.zero_grad()
-                    torch.nn.functional.cross_entropy(logits, labels[batch]).backward()
-                    optimizer.step()
+                    step(batch)
 
             finished = epoch + 1 == self.epochs
-            if checkpoints and (finished or time.monotonic() - saved_at >= SECONDS_BETWEEN_CHECKPOINTS):
-                checkpoints.save(key, _state(epoch + 1, network, {} if finished else optimizer.state_dict()["state"]))
+            due = finished or time.monotonic() - saved_at >= SECONDS_BETWEEN_CHECKPOINTS
+            if due or epoch == first_epoch:
+                print(f"{len(y)} pictures, epoch {epoch + 1} of {self.epochs}: loss {summed_loss.item() / len(y):.3g}")
+            if due:
+                if checkpoints:
+                    adam = {} if finished else optimizer.state_dict()["state"]
+                    checkpoints.save(key, _state(epoch + 1, network, adam))
                 saved_at = time.monotonic()
         self.weights_ = _arrays(network.state_dict())
         return self
 
     def predict_proba(self, X: Array) -> Array:
+        device = self.device if torch.cuda.is_available() else "cpu"  # a saved model may have left its GPU behind
         backbone = AutoModel.from_config(
             AutoConfig.for_model(**json.loads(self.architecture_)), trust_remote_code=False
         )
-        network = self._with_head(backbone).eval()
+        network = self._with_head(backbone, device).eval()
         network.load_state_dict({name: torch.tensor(value) for name, value in self.weights_.items()})
 
-        normalize = Normalizer(IMAGENET_MEAN, IMAGENET_STD, self.device)
+        normalize = Normalizer(IMAGENET_MEAN, IMAGENET_STD, device)
         logits = []
         with torch.inference_mode():
             for start in range(0, len(X), self.batch_size):
-                batch = torch.from_numpy(_pictures(X[start : start + self.batch_size])).to(self.device)
+                batch = torch.from_numpy(_pictures(X[start : start + self.batch_size])).to(device)
                 logits.append(self._logits(network, normalize(batch)))
         return torch.cat(logits).double().softmax(dim=1).cpu().numpy()
 
-    def _with_head(self, backbone: Any) -> Any:
+    def _with_head(self, backbone: Any, device: str) -> Any:
         head = torch.nn.Linear(backbone.config.hidden_sizes[-1], len(self.classes_))
-        return on_device(torch.nn.ModuleDict({"backbone": backbone, "head": head}), self.device)
+        return on_device(torch.nn.ModuleDict({"backbone": backbone, "head": head}), device)
 
     def _logits(self, network: Any, inputs: Any) -> Any:
-        with torch.autocast(self.device, torch.bfloat16, self.bfloat16):
+        with torch.autocast(inputs.device.type, torch.bfloat16, self.bfloat16):
             features = network["backbone"](inputs).pooler_output
         return network["head"](features.flatten(1).float())
 
