@@ -50,5 +50,6 @@ with tempfile.TemporaryDirectory() as folder:
     files = [f"{folder}/{number}.png" for number in range(IMAGES)]
     for number, file in enumerate(files):
         write_picture(file, np.dstack([picture(256, 256, True, number)] * 3))
-    own, theirs = rate(ours, files), rate(plain, files)
+    theirs = rate(plain, files)  # first, since ours changes cuDNN's settings for the process
+    own = rate(ours, files)
     print(f"{DEVICE}: {own:.1f} images/s, {own / theirs:.1f}× the plain loop")
