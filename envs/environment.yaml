@@ -3,7 +3,7 @@ name: cervibench
 channels:
   - conda-forge
 dependencies:
-  - python =3.11
+  - python =3.14
   - beautifulsoup4 >=4.13
   - huggingface_hub >=1
   - jinja2 >=3.1
@@ -17,7 +17,6 @@ dependencies:
   - pillow >=11
   - pillow-heif >=1
   - py-opencv >=4.12
-  - py7zr >=1.1.2
   - pyarrow >=18
   - pycocotools >=2.0.8
   - pydantic >=2.10
@@ -33,3 +32,6 @@ dependencies:
   - tqdm >=4.66
   - transformers >=5,<6
   - urllib3 >=2
+  - pip
+  - pip:
+      - py7zr >=1.1.3 # conda-forge has no build of its needs for this Python

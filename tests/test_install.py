@@ -1,4 +1,4 @@
-"""The pins suit each Python that we name, any folder will do, and the wheel carries the whole workflow."""
+"""The pins hold, any folder will do, and the wheel carries the whole workflow."""
 
 import os
 import re
@@ -6,19 +6,19 @@ import site
 import sys
 import venv
 import zipfile
-from importlib.metadata import metadata
-
-from packaging.specifiers import SpecifierSet
+from importlib.metadata import version
 
 from project import HOME, Project, call
 
 
-def test_every_pin_admits_the_oldest_and_the_newest_python():
+def test_the_pins_are_what_is_installed_and_every_file_names_one_python():
     pins = "".join((HOME / "envs" / name).read_text() for name in ("requirements.txt", "requirements-dev.txt"))
-    names = re.findall(r"^([\w-]+)==", pins, re.MULTILINE)
-    needs = {name: SpecifierSet(metadata(name).get("Requires-Python", "")) for name in names}
-    assert "torch" in needs
-    assert not {name: need for name, need in needs.items() if "3.11.0" not in need or "3.13.0" not in need}
+    wanted = dict(re.findall(r"^([\w-]+)==(\S+)", pins, re.MULTILINE))
+    assert "torch" in wanted and wanted == {name: version(name).partition("+")[0] for name in wanted}
+    python = (HOME / ".python-version").read_text().strip()
+    spellings = {"pyproject.toml": '">={}"', "envs/environment.yaml": "python ={}", "README.md": "Python {}"}
+    for name, text in spellings.items():
+        assert text.format(python) in (HOME / name).read_text()
 
 
 def test_folders_may_have_spaces_and_quotes_in_their_names(tmp_path):

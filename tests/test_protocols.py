@@ -104,7 +104,8 @@ def test_a_true_signal_holds_and_every_method_has_every_metric(project, protocol
     assert auc(project, protocol, "logistic_on_anfis")["value"] > 0.9
     assert auc(project, protocol, f"theirs_{FURTHER[protocol]}")["value"] == 1
     usual, found = (
-        set(zip(each["method"], each["metric"])) for each in map(rows, [project] * 2, ["leak_free", protocol])
+        set(zip(each["method"], each["metric"]))
+        for each in map(rows, [project] * 2, ["leak_free", protocol], strict=True)
     )
     assert usual < found
     gaps = rows(project, f"from_best_{protocol}").set_index("method")

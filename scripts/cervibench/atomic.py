@@ -6,12 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from cervibench.errors import DamagedFileError
 
 PARTIAL_FILES = ".*.[0-9]*.partial"  # what a killed writer leaves
-T = TypeVar("T")
 
 
 @contextmanager
@@ -42,7 +41,7 @@ def write_json(path: str | Path, value: Any) -> None:
     write_bytes(path, json.dumps(value, indent=1, default=asdict).encode())
 
 
-def read_json(path: str | Path, kind: type[T]) -> T:
+def read_json[T](path: str | Path, kind: type[T]) -> T:
     """Read a dataclass that `write_json` wrote."""
     from pydantic import TypeAdapter
 

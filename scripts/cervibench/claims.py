@@ -27,7 +27,7 @@ def read_claims(path: Path) -> Claimed | None:
         return Claimed(content["files"], content["former"])
     except FileNotFoundError:
         return Claimed([], [])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return None
 
 

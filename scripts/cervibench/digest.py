@@ -25,7 +25,7 @@ def file_state(path: str | Path) -> tuple[int, ...] | None:
     """What changes when a file does, even if it is replaced by an older one of the same size. None if it is absent."""
     try:
         status = Path(path).stat()
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 

@@ -108,7 +108,7 @@ class Estimator:
     constructor: Call
     scale: bool = False
     fill_gaps: bool = False  # with the training rows' medians
-    candidates: tuple["Estimator", ...] = ()  # built first, and passed on under this name
+    candidates: tuple[Estimator, ...] = ()  # built first, and passed on under this name
 
     @property
     def class_weights(self) -> Mapping[str, float]:

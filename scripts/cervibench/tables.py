@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-def write_frame(path: str | Path, frame: "pd.DataFrame") -> None:
+def write_frame(path: str | Path, frame: pd.DataFrame) -> None:
     table = pa.Table.from_pandas(frame, preserve_index=False)
     with _writer(path, table.schema) as writer:
         writer.write_table(table)
@@ -32,7 +32,7 @@ def read_table(path: str | Path, columns: list[str] | None = None) -> pa.Table:
         raise DamagedFileError(path, error) from error
 
 
-def read_frame(path: str | Path) -> "pd.DataFrame":
+def read_frame(path: str | Path) -> pd.DataFrame:
     return read_table(path).to_pandas()
 
 

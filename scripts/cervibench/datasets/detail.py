@@ -22,7 +22,7 @@ class Content(NamedTuple):
         """The pixels that no fill has run into."""
         return self.own > 0.99
 
-    def resized(self, width: int, height: int) -> "Content":
+    def resized(self, width: int, height: int) -> Content:
         return Content(*(_resample(plane, width, height) for plane in self))
 
     def size_with_area(self, side: float) -> tuple[int, int]:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
-from typing import TypeVar
 
 import requests
 from requests.adapters import HTTPAdapter
@@ -28,7 +27,6 @@ LONGEST_WAIT = 300  # seconds
 USUAL_WAIT = 60  # after a 429 that names no time
 ATTEMPTS = 3  # at a body that breaks off, which `Retry` does not see; one that adds to a large file is not counted
 TIMEOUT = (5, 60)
-T = TypeVar("T")
 
 
 class OtherFileError(ValueError):
@@ -68,7 +66,7 @@ class Downloader:
         for scheme in ("http://", "https://"):
             self._session.mount(scheme, HTTPAdapter(max_retries=RETRY))
 
-    def get(self, url: str, path: Path, check: Callable[[Path], T], progress: bool = False) -> T:
+    def get[T](self, url: str, path: Path, check: Callable[[Path], T], progress: bool = False) -> T:
         """Return what `check` reads from the file. The file gets its name only once that has succeeded."""
         with suppress(OSError, ValueError):
             return check(path)

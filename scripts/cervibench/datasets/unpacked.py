@@ -38,7 +38,7 @@ class Unpacked:
                 return False
             if any(checksum(self.folder / name) != was for name, was in receipt.files.items()):
                 return False
-        except (DamagedFileError, OSError):
+        except DamagedFileError, OSError:
             return False
         claims.add([self.receipt_file, *(self.folder / name for name in receipt.files)])
         return True

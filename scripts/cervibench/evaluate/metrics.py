@@ -48,7 +48,7 @@ class Weights(NamedTuple):
         total, count = self.sums(np.column_stack([values, np.ones(len(values))])).T
         return _ratio(total, count)
 
-    def of(self, rows: Array) -> "Weights":
+    def of(self, rows: Array) -> Weights:
         return Weights(self.unit[rows], self.counts)
 
 

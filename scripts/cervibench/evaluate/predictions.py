@@ -36,10 +36,10 @@ class Predictions:
     def predicted(self) -> Array:
         return self.scores.argmax(axis=1)
 
-    def where(self, kept: Array) -> "Predictions":
+    def where(self, kept: Array) -> Predictions:
         return replace(self, **{name: column[kept] for name, column in _columns(self).items()})
 
-    def in_order(self) -> "Predictions":
+    def in_order(self) -> Predictions:
         return self.where(np.lexsort((self.rows, self.repeat)))
 
     def by_repeat(self, column: Array) -> Array:

@@ -65,7 +65,7 @@ class PageWriter:
         write_csv(csv, frame.assign(note=["; ".join(filter(None, [*self.marks, note])) for note in notes]))
         write_latex(latex, frame, f"{caption} {self._marked()}")
 
-    def figure(self, name: str, figure: "Figure", caption: str, notes: Iterable[str] = ()) -> None:
+    def figure(self, name: str, figure: Figure, caption: str, notes: Iterable[str] = ()) -> None:
         """The marks, and the `notes` of the methods shown, are written on the figure itself."""
         lines = textwrap.wrap(self._marked(notes), int(figure.get_figwidth() * 17))
         if lines:

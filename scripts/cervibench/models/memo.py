@@ -1,10 +1,9 @@
 """Work that the fits of one job have in common."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 MOST_IMAGES = 120_000
-T = TypeVar("T")
 
 
 class Memo:
@@ -24,7 +23,7 @@ class Memo:
         """A short name for a long key."""
         return self._numbers.setdefault(key, len(self._numbers))
 
-    def recall(self, key: Hashable, function: Callable[..., T], *arguments: Any) -> T:
+    def recall[T](self, key: Hashable, function: Callable[..., T], *arguments: Any) -> T:
         """The function's result, computed once for each `key`, which must stand for all of the arguments."""
         if (function, key) not in self._results:
             self._results[function, key] = function(*arguments)

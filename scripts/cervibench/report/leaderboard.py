@@ -81,7 +81,9 @@ class Leaderboard:
         return self.scores.loc[protocol, metric][column].reindex(self.ranked.index)
 
     def intervals(self, protocol: str, metric: str) -> list[str]:
-        return list(map(interval_text, *(self.values(protocol, metric, end) for end in ("ci_low", "ci_high"))))
+        return list(
+            map(interval_text, *(self.values(protocol, metric, end) for end in ("ci_low", "ci_high")), strict=True)
+        )
 
     def table(self, name: str, columns: Mapping[str, Any], caption: str, folded: bool = False) -> None:
         """With a row for each method."""
@@ -121,7 +123,7 @@ class Leaderboard:
                 ["method", self.metric, "note"], axis=1
             )
             frame.insert(2, "less control_clinical", gains["value"])
-            frame.insert(3, "95% interval", list(map(interval_text, gains["ci_low"], gains["ci_high"])))
+            frame.insert(3, "95% interval", list(map(interval_text, gains["ci_low"], gains["ci_high"], strict=True)))
             caption = f"What the image adds to the clinical columns, {self.board.in_words}: the paired difference."
             self.page.table(f"{self.name}_over_clinical", frame, caption)
 

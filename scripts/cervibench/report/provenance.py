@@ -35,7 +35,7 @@ def commit(home: Path) -> str:
     try:
         command = ["git", f"--git-dir={home}/.git", "describe", "--always", "--dirty", "--abbrev=40"]
         return subprocess.run(command, cwd=home, capture_output=True, text=True, check=True).stdout.strip()
-    except (OSError, subprocess.CalledProcessError):
+    except OSError, subprocess.CalledProcessError:
         return "not run from a git clone; see the version of cervibench"
 
 

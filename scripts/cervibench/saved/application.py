@@ -28,7 +28,7 @@ from cervibench.tables import write_values
 
 
 @contextmanager
-def applied(saved: SavedModel, entries: Sequence[Entry]) -> Iterator["Application"]:
+def applied(saved: SavedModel, entries: Sequence[Entry]) -> Iterator[Application]:
     """The intermediate files last as long as the block."""
     with tempfile.TemporaryDirectory() as scratch:
         yield Application(saved, entries, DatasetFolder(Paths(scratch), "new"))

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from cervibench.datasets.summary import Summary
 from cervibench.settings import Settings, StudySection
 from cervibench.specs import Call, Method, Modality, Stage, Task
 
-Own = TypeVar("Own", bound=StudySection)  # a study's section of the settings
 CLOSEST = "closest_to_text"  # the reading that those settings are
 
 
@@ -56,7 +55,7 @@ class Coverage:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Study(Generic[Own]):
+class Study[Own: StudySection]:
     """Beside it stand `protocol.run`, `outputs.write` and `audit.checks`, which only jobs import."""
 
     name: str  # that of its folder, its section of the settings and its page in the docs

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic
 
 import numpy as np
 import pandas as pd
@@ -15,9 +14,9 @@ from cervibench.evaluate.fitting import Fitter
 from cervibench.evaluate.metrics import Estimate, Metrics
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.protocols import Folds, Split, cross_validation
+from cervibench.settings import StudySection
 from cervibench.specs import AS_PUBLISHED, LEAK_FREE, Method, Task
 from cervibench.studies import measures
-from cervibench.studies.declaration import Own
 
 MEASURED_COLUMNS = ["item", "metric", "value", "low", "high", "draws", "on_training_images", "note"]
 
@@ -58,7 +57,7 @@ def over_draws(values: Array) -> Estimate:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setup(Generic[Own]):
+class Setup[Own: StudySection]:
     """What a study's `protocol.run` is given. Rows count among the task's samples."""
 
     data: Dataset

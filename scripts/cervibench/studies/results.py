@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic
 
 import pandas as pd
 
@@ -14,9 +13,10 @@ from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.scorer import Scorer
 from cervibench.figures.page import PageWriter
 from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
+from cervibench.settings import StudySection
 from cervibench.specs import AS_PUBLISHED, EXPERT, LEAK_FREE, Method, Task
 from cervibench.studies import measures
-from cervibench.studies.declaration import CLOSEST, Own
+from cervibench.studies.declaration import CLOSEST
 
 Estimates = Mapping[str, Estimate]
 AS_PUBLISHED_TITLE, UNSEEN_TITLE = "As published", "Unseen patients"
@@ -31,7 +31,7 @@ class Finding:
 
 
 @dataclass(frozen=True, kw_only=True)
-class StudyResults(Generic[Own]):
+class StudyResults[Own: StudySection]:
     """One paper on one data set."""
 
     data: Dataset

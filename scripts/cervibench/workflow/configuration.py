@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from types import NoneType
-from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic_core import ErrorDetails
@@ -20,7 +20,6 @@ from cervibench.specs import LEAK_FREE
 from cervibench.studies.declaration import CLOSEST, Reading, Study, all_studies
 
 Location = Sequence[int | str]
-Model = TypeVar("Model", bound=BaseModel)
 
 
 @cache
@@ -67,7 +66,7 @@ def _named_in_external(settings: SettingsWithReference) -> list[str]:
     return [name for pair in settings.external for name in (pair.train, pair.test)]
 
 
-def _validated(kind: type[Model], config: Mapping[str, Any], prefix: str = "") -> Model:
+def _validated[Model: BaseModel](kind: type[Model], config: Mapping[str, Any], prefix: str = "") -> Model:
     plain = json.loads(json.dumps(config, default=str))
     for error in _errors(kind, plain):
         _read_as_number(plain, error["loc"])

@@ -45,7 +45,7 @@ class Record:
 def read_record(path: Path) -> Record | None:
     try:
         return Record(**json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return None
 
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from cervibench.atomic import read_json
 from cervibench.datasets.registry import source_of
@@ -20,11 +20,8 @@ from cervibench.workflow.configuration import datasets_in_use, read_settings
 from cervibench.workflow.ending import ending
 from cervibench.workflow.transfers import plan_transfer
 
-P = ParamSpec("P")
-T = TypeVar("T")
 
-
-def stops_the_run(function: Callable[P, T]) -> Callable[P, T]:
+def stops_the_run[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """End on bad input, with our message. Snakemake would pass over the error wherever an old output exists."""
 
     @wraps(function)

@@ -1,7 +1,7 @@
 """Equalise, transform, give four kinds of features to a network, and segment the images that it calls abnormal."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -11,7 +11,6 @@ from cervibench.specs import Features, Method, Modality, Stage, Task, call
 from cervibench.studies.declaration import KeyFigure, PaperData, Study
 
 HERE = __package__
-T = TypeVar("T")
 
 
 class AblationRow(NamedTuple):
@@ -28,7 +27,7 @@ ABLATION = (
 )
 
 
-def with_whole_method(by_item: dict[str, T]) -> dict[str, T]:
+def with_whole_method[T](by_item: dict[str, T]) -> dict[str, T]:
     """Tables 2 and 4 are of the ablation's last row."""
     last = f"{ABLATION[-1].title}, "
     return by_item | {item.removeprefix(last): value for item, value in by_item.items() if item.startswith(last)}

@@ -1,7 +1,7 @@
 """Give each of five texture spectra to a nearest-prototype classifier and to a network."""
 
 from collections.abc import Iterator
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -16,10 +16,7 @@ PUBLISHED_EPOCHS = 20_000
 DEPTHS = (1, 3, 5)  # of the ablation
 
 
-T = TypeVar("T")
-
-
-class PerSpectrum(Section, Generic[T]):
+class PerSpectrum[T](Section):
     lbp: T
     oc_lbp: T
     cs_ltp: T
