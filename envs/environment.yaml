@@ -15,14 +15,10 @@ dependencies:
   - openpyxl >=3.1
   - pandas >=3
   - pillow >=11
-  - pillow-heif >=1
   - py-opencv >=4.12
   - pyarrow >=18
-  - pycocotools >=2.0.8
   - pydantic >=2.10
   - pydicom >=3
-  - pytorch >=2.11
-  - pywavelets >=1.8
   - pyyaml >=6
   - requests >=2.32
   - safetensors >=0.5
@@ -34,4 +30,8 @@ dependencies:
   - urllib3 >=2
   - pip
   - pip:
-      - py7zr >=1.1.3 # conda-forge has no build of its needs for this Python
+      - pillow-heif >=1
+      - pywavelets >=1.8
+      - torch >=2.11
+      - py7zr >=1.1.3
+      - pycocotools >=2.0.8

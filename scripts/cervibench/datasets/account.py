@@ -121,8 +121,10 @@ def _left_out(files: Iterable[tuple[str, str]]) -> Iterator[str]:
 
 
 def _copies(table: pd.DataFrame, summary: Summary) -> Iterator[str]:
+    """Those under different patients come first."""
     yield f"Copies, each kept in its original's group: {len(summary.copies):,}" if summary.copies else "Copies: none"
     labels = dict(zip(table["image"], table["label"]))
-    for one, other in summary.copies:
+    patients = dict(zip(table["image"], table["patient"]))
+    for one, other in sorted(summary.copies, key=lambda pair: patients[pair[0]] == patients[pair[1]]):
         conflict = f", labelled {labels[one]} and {labels[other]}" if labels[one] != labels[other] else ""
         yield f"- {one} and {other}{conflict}"

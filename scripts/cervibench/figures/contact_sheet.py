@@ -51,5 +51,5 @@ def _drawn(data: Dataset, image: str, masked: bool, boxes: Array) -> Array:
         drawn[mask == REGION] = (1 - TINT) * drawn[mask == REGION] + TINT * np.array(EXPERT_COLOUR)
         drawn = overlay(overlay(drawn, mask == CYTOPLASM, CYTOPLASM_COLOUR), mask == REGION, EXPERT_COLOUR)
     for box in boxes:
-        cv2.rectangle(drawn, np.rint(box * factor).astype(int), FOUND_COLOUR, 1)
+        cv2.rectangle(drawn, np.rint(box * factor).astype(int), FOUND_COLOUR, 2)
     return drawn

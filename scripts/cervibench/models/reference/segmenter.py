@@ -87,7 +87,7 @@ class ReferenceSegmenter(Remembers, BaseEstimator):
                 continue
             nuclei = [np.ascontiguousarray(chances[..., 0]) for chances in maps]
             discs = list(map(boundary.rough_disc, nuclei))
-            rays = np.stack(list(map(boundary.rays, (image.rgb for image in chunk), nuclei, discs, strict=False)))
+            rays = np.stack(list(map(boundary.rays, (image.rgb for image in chunk), nuclei, discs, strict=True)))
             for inside, disc, chances in zip(np.mean([edge(rays) for edge in edges], axis=0), discs, maps):
                 yield Found(boundary.fill(inside[..., 0], disc, chances.shape[:2]), chances)
 

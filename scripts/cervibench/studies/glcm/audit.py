@@ -62,7 +62,7 @@ def checks(figures: pd.Series) -> Iterator[Check]:
     )
 
     rates = table[["sensitivity", "specificity"]]
-    matching = [item for item, row in rates.iterrows() if all(map(agree, row, KNN_ENTROPY_RATES, strict=False))]
+    matching = [item for item, row in rates.iterrows() if all(map(agree, row, KNN_ENTROPY_RATES, strict=True))]
     yield Check(
         claim="The text's rates for k-NN with entropy are Table 1's",
         published=KNN_ENTROPY_RATES[1],
