@@ -145,6 +145,12 @@ $defs:
   External:
     additionalProperties: false
     properties:
+      same_patients:
+        anyOf:
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+        title: Same Patients
       test: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', title: Test, type: string}
       train: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', title: Train, type: string}
     required: [train, test]

@@ -5,6 +5,7 @@ rule score:
         summary=rules.samples.output.summary,
         fits=inputs.all_fits,
         external_fits=inputs.external_fits,
+        overlaps=inputs.overlaps,
     output:
         scores=paths.scores,
     log:
@@ -43,9 +44,9 @@ rule compare:
         summary=rules.samples.output.summary,
         fits=inputs.all_fits,
         external_fits=inputs.external_fits,
+        overlaps=inputs.overlaps,
         scores=rules.score.output.scores,
         subgroups=inputs.subgroup_scores,
-        overlaps=inputs.overlaps,
     output:
         page=paths.comparison_page,
     log:

@@ -44,7 +44,7 @@ rule note_file:
 
 rule learning_curve_file:
     input:
-        ancient(paths.learning_curve_page),
+        ancient(makers.of_learning_curve),
     output:
         paths.learning_curve,
 

@@ -10,6 +10,7 @@ rule overlap:
         training_summary=inputs.training_summary,
     output:
         overlap=paths.overlap,
+        account=paths.overlap_account,
     log:
         paths.log("overlap/{dataset}/{train}"),
     conda:
@@ -21,7 +22,7 @@ rule overlap:
     params:
         folder=declared.folder,
         training_folder=declared.training_folder,
-        one_source=declared.one_source,
+        same_patients=declared.same_patients,
         tasks=declared.transfer_tasks,
         marks=declared.transfer_marks,
     script:

@@ -20,13 +20,15 @@ with job(snakemake) as claims:
     data = Dataset(params.folder, inputs.samples, inputs.summary)
     file = partial(data.folder.file, data.folder.paths.comparison_file)
     writer = PageWriter(file, claims, data.summary.marks, params.anonymous)
+    overlaps = [read_json(file, Overlap) for file in inputs.overlaps]
+    results = read_results([*inputs.fits, *inputs.external_fits])
     page = write_comparison(
         data,
-        boards_of(data, params.methods, params.transfers, read_results([*inputs.fits, *inputs.external_fits])),
+        boards_of(data, params.methods, params.transfers, overlaps, results),
         writer,
         scores=read_frame(inputs.scores),
         subgroups=next(map(read_frame, inputs.subgroups), None),
         transfers=params.transfers,
-        overlaps=[read_json(file, Overlap) for file in inputs.overlaps],
+        overlaps=overlaps,
     )
     write_json(snakemake.output.page, page)

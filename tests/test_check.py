@@ -1,5 +1,7 @@
 """`cervibench init --from` and `cervibench check`, as a new user meets them."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,7 +66,14 @@ def test_init_overwrites_nothing(checked):
     assert "exists already" in cervibench(checked[0], "init", "--from", "data/export.csv", fails=True)
 
 
-@pytest.mark.parametrize("name", ["{label}/p{patient}_{view}.png", "train/{label}/case {patient}/{view}.png"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "{label}/p{patient}_{view}.png",
+        "train/{label}/case {patient}/{view}.png",
+        "{label}/p{patient}/visit {view}/x.png",
+    ],
+)
 def test_settings_for_folders(tmp_path, name):
     rng = np.random.default_rng(0)
     for patient in range(6):
@@ -77,8 +86,9 @@ def test_settings_for_folders(tmp_path, name):
     assert len({entry.patient for entry in own("folder", mine.pop("folder"), **mine).listing().entries}) == 6
 
 
-def test_labels_that_say_nothing_are_left_for_the_user_to_sort(tmp_path):
-    for label in "ABC":
+@pytest.mark.parametrize("labels", ["ABC", "12"])
+def test_labels_that_say_nothing_are_left_for_the_user_to_sort(tmp_path, labels):
+    for label in labels:
         save_picture(tmp_path / label / "a.png", 0)
     text = settings_for(tmp_path)
-    assert "positive" not in yaml.safe_load(text)["datasets"]["mine"] and '["A", "B", "C"]' in text
+    assert "positive" not in yaml.safe_load(text)["datasets"]["mine"] and json.dumps(list(labels)) in text

@@ -12,7 +12,7 @@ from cervibench.evaluate.protocols import Split, each_site
 from cervibench.evaluate.subgroups import subgroup_of
 from cervibench.models.build import build
 from cervibench.models.reference.fusion import Fusion
-from cervibench.specs import Column, Estimator, call
+from cervibench.specs import HELD_OUT, Column, Estimator, call
 from checking import check, own
 from pictures import save_picture
 
@@ -48,6 +48,8 @@ def test_numbers_and_categories_as_people_type_them(tmp_path):
     [
         ({"age": [*AGES, "about 40"]}, {"clinical": ["age"]}, "row 9: age is about 40, and not a number"),
         ({"age": ["30.5", "41", "inf"]}, {"clinical": ["age"]}, "row 4: age is inf, and not a number"),
+        ({"hpv": ["16", "18", "16,18"]}, {"clinical": ["hpv"]}, "a fraction or two types"),
+        ({"age": [f"{age} y" for age in range(30, 40)]}, {"clinical": ["age"]}, "numbers with a unit"),
         ({"load": ["980", "1,030"]}, {"clinical": ["load"]}, "a fraction or thousands"),
         ({"age": ["", "NA"]}, {"clinical": ["age"]}, "is empty"),
         ({"age": AGES}, {"clinical": ["agee"]}, "`clinical` names the column agee, but there are: age"),
@@ -76,6 +78,11 @@ def test_where_picks_rows_before_they_are_judged(tmp_path):
     listing = listed(tmp_path, columns, where={"view": ["acetic"], "OK": True})
     assert not listing.problems and [entry.image for entry in listing.entries] == ["0", "2"]
     assert listing.unselected == [("view", "iodine", 1), ("ok", "No", 1)]
+
+
+def test_a_column_may_mark_the_test_rows_alone(tmp_path):
+    listing = listed(tmp_path, {"t": ["", "x", ""]}, holdout={"column": "t", "test": "x"})
+    assert not listing.problems and [entry.known[HELD_OUT] for entry in listing.entries] == [False, True, False]
 
 
 def test_every_column_is_kept(tmp_path):

@@ -84,6 +84,11 @@ def test_labels_that_only_look_alike_stay_apart(tmp_path, labels, positive):
     assert diseased(listed(tmp_path, labels, positive=[positive])) == [0, 0, 1, 1, 1]
 
 
+def test_with_negative_a_positive_label_may_be_absent(tmp_path):
+    assert "name the others in `negative`" in listed(tmp_path, ["low", "low"], positive=["high"]).problems[0]
+    assert diseased(listed(tmp_path, ["low", "low"], positive=["high"], negative=["low"])) == [0, 0]
+
+
 def test_with_negative_any_other_label_is_an_error(tmp_path):
     [problem] = listed(tmp_path, ["low", "high", "polyp"], positive=["high"], negative=["LOW"]).problems
     assert "row 4: the label polyp is in neither" in problem

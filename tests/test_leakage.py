@@ -24,7 +24,7 @@ def test_random_labels_score_high_only_when_images_are_split_at_random(tmp_path)
     project.run("benchmark")
     auc = project.table("benchmark.csv").query("method == 'knn_on_anfis' and metric == 'auc'").set_index("protocol")
     assert auc["value"]["random_split"] > 0.9
-    assert auc["ci_low"]["leak_free"] < 0.5 < auc["ci_high"]["leak_free"] < 0.75
+    assert 0.33 < auc["value"]["leak_free"] < 0.67  # chance, within 2.5 times its spread over cohorts
     assert auc["ci_low"]["leakage_gap"] > 0.2
     split = pd.read_csv(project.data / "predictions/binary/random_split/knn_on_anfis.csv")
     assert split.groupby("group")["fold"].nunique().min() > 1

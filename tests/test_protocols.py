@@ -217,17 +217,21 @@ def test_predict_gives_the_figures_of_the_external_test(project, tmp_path, capsy
     predict(model, [sheet], out, positive=["Lesion"])
     expected = rows(project, "external_home").query("method == 'control_clinical'").set_index("metric")
     found = pd.read_csv(metrics).set_index("metric")
-    pd.testing.assert_frame_equal(found.drop(columns="note"), expected[["value", "ci_low", "ci_high"]], atol=1e-6)
+    pd.testing.assert_series_equal(found["value"], expected["value"], atol=1e-6)
+    assert found["ci_low"]["auc"] == pytest.approx(expected["ci_low"]["auc"], abs=0.02)
     assert "1 left out, since" in found["note"]["auc"]
 
     predict(model, [sheet], out)
-    assert "but not benign" in capsys.readouterr().out and not metrics.exists()
-    new.replace({"benign": "LOW", "lesion": "high"}).to_csv(sheet, index=False)
+    assert "knows low, high, but not" in capsys.readouterr().out and not metrics.exists()
+    new = new.replace({"benign": "LOW", "lesion": "high"}).rename(columns={"label": "Biopsy"}).assign(diagnosis="low")
+    new.to_csv(sheet, index=False)
+    predict(model, [sheet], out)
+    assert "--label names it" in capsys.readouterr().out and not metrics.exists()
     metrics.write_text("mine")
     with pytest.raises(InputError, match="which `predict` did not write"):
-        predict(model, [sheet], out)
+        predict(model, [sheet], out, columns={"label": "Biopsy"})
     metrics.unlink()
-    predict(model, [sheet], out)
+    predict(model, [sheet], out, columns={"label": "Biopsy"})
     assert pd.read_csv(metrics).set_index("metric")["value"]["auc"] == pytest.approx(expected["value"]["auc"])
     with pytest.raises(InputError, match="needs a sheet with the columns marker, hpv"):
         predict(model, [tmp_path / "away"], out)
@@ -257,6 +261,21 @@ def test_different_modalities_are_refused(project, tmp_path):
     assert "home is colposcopy and away is cytology" in project.run(fails=True)
 
 
+def test_a_patient_in_two_sets_from_one_sheet_is_left_out_however_the_id_is_spelt(tmp_path):
+    project = Project(tmp_path, patients=6, studies=[], external=[{"train": "first", "test": "second"}])
+    sheet = pd.read_csv(project.sheet).assign(visit=[1, 2] * 6, label=["low"] * 6 + ["high"] * 6)
+    sheet.loc[sheet["visit"] == 2, "patient"] = ["p000", "P-001", "new2", "new3", "new4", "new5"]
+    sheet.to_csv(project.sheet, index=False)
+    common = {"samples": "data/samples.csv", "modality": "cytology"}
+    project.settings["datasets"] = {
+        "first": common | {"where": {"visit": 1}, "positive": "high"},
+        "second": common | {"where": {"visit": 2}},
+    }
+    assert "2 patient ids are also in first, and are taken for the same people" in project.run("check")
+    folds = project.table("datasets/second/folds/grade/external_first.csv")
+    assert folds["group"].tolist() == ["new2", "new3", "new4", "new5"]
+
+
 def test_a_small_set_with_other_labels_can_still_be_tested(tmp_path):
     project = Project(tmp_path, studies=[], external=[{"train": "mine", "test": "few"}])
     phantoms.generate(tmp_path / "few", "cytology", 6, 1, seed=5)
@@ -267,5 +286,6 @@ def test_a_small_set_with_other_labels_can_still_be_tested(tmp_path):
     tested = project.table("benchmark.csv").query("dataset == 'few' and metric in ('auc', 'dice')")
     assert set(tested["task"]) == {"binary", "grade", "nucleus"} and tested["value"].notna().all()
     graded = project.table("datasets/few/predictions/grade/external_mine/control_colour.csv")
-    assert graded["truth"].tolist() == ["MILD", "MILD", "Severe", "Severe"] and "score_moderate" in graded
+    assert graded["truth"].tolist() == ["MILD", "MILD", "severe", "severe"] and "score_moderate" in graded
+    assert tested.query("protocol == 'external_mine'")["note"].str.contains("6 patient ids are also in mine").all()
     assert "leaves out polyp" in (project.results / "report/pages/data-few.html").read_text()

@@ -111,6 +111,8 @@ def test_an_ambiguous_sheet_names_the_cause(tmp_path, content, message):
         "Image Name,Class,Patient-ID,Segmentation",
         "image,label,subject,gt",
         "image,label,MRN,mask",
+        "image,label,Patient ID (anonymised),mask,Case",
+        "image,label,PatientID_anon,mask,slide",
         "image,label,pateint,mask",
         "img_path,histology,slide,mask_file",
     ],

@@ -47,6 +47,8 @@ def main() -> None:
         metavar="LABEL",
         help="for metrics: the sheet's labels that count as disease",
     )
+    for role in ("label", "patient"):
+        predict.add_argument(f"--{role}", metavar="HEADING", help=f"for metrics: the sheet's column of {role}s")
 
     command, *rest = sys.argv[1:] or [""]
     try:
@@ -59,9 +61,9 @@ def main() -> None:
             os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
             from cervibench.saved import prediction
 
-            table = prediction.predict(
-                arguments.model, arguments.images, arguments.out, arguments.trust, arguments.positive
-            )
+            columns = {role: vars(arguments)[role] for role in ("label", "patient") if vars(arguments)[role]}
+            files = (arguments.model, arguments.images, arguments.out)
+            table = prediction.predict(*files, arguments.trust, arguments.positive, columns)
             print(f"Wrote {len(table)} row(s) to {arguments.out}. For research, not diagnosis.")
     except (InputError, OSError) as error:
         sys.exit(f"cervibench: {error}")

@@ -27,6 +27,7 @@ class Paths:
         self.samples = data + "/cache/samples.parquet"
         self.summary = data + "/cache/summary.json"
         self.account = data + "/check.txt"
+        self.overlap_account = data + "/check_external_{train}.txt"
         self.contact_sheet = data + "/contact_sheet.png"
 
         # preprocess and features

@@ -123,6 +123,7 @@ class OwnMethod(Section):
 class External(Section):
     train: Name
     test: Name
+    same_patients: bool | None = None  # whether an id that stands in both means one person
 
 
 class LearningCurve(Section):

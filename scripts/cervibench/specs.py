@@ -14,7 +14,7 @@ LEAK_FREE, RANDOM_SPLIT, AS_PUBLISHED = "leak_free", "random_split", "as_publish
 BY_SITE, HOLDOUT = "by_site", "holdout"
 CLINICAL = "clinical"  # the feature set that comes from a sheet's columns, and from no stage
 CLINICAL_CONTROL = f"control_{CLINICAL}"
-HELD_OUT = "_held_out"  # a column of the samples table; those that start so are not exported
+HELD_OUT, HAS_PATIENT_ID = "_held_out", "_has_patient_id"  # columns of the samples table that are not exported
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 

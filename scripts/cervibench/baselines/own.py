@@ -54,7 +54,7 @@ def imported(settings: Settings, dataset: str) -> Iterator[Method]:
 
 
 def _check_trials(method: Method, settings: Settings, dataset: str, summary: Summary) -> None:
-    tasks = {task.name: task for task in (*summary.tasks, *summary.untrainable) if not task.segments}
+    tasks = {task.name: task for task in summary.all_tasks if not task.segments}
     for name, protocol in method.trials or ():
         if name not in tasks:
             raise InputError(f"methods.{method.name}: {dataset} has no classification task called {name}")

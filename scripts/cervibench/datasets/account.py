@@ -39,7 +39,7 @@ def account(name: str, table: pd.DataFrame, summary: Summary, listing: Listing, 
 def class_balance(table: pd.DataFrame, summary: Summary) -> pd.DataFrame:
     balance = [
         (task.name, name, len(rows), rows["patient"].nunique(), rows["group"].nunique())
-        for task in summary.tasks
+        for task in summary.all_tasks
         for name in task.classes
         for rows in [table[table[task.column] == name]]
     ]
@@ -47,11 +47,8 @@ def class_balance(table: pd.DataFrame, summary: Summary) -> pd.DataFrame:
 
 
 def _classes(table: pd.DataFrame, summary: Summary) -> Iterator[str]:
-    balance = class_balance(table, summary)
-    if not summary.tasks:
-        balance = table.groupby("label").agg(images=("image", "size"), patients=("patient", "nunique")).reset_index()
-    yield from balance.to_string(index=False).splitlines()
-    for task in [task for task in summary.tasks if task.screening][:1]:
+    yield from class_balance(table, summary).to_string(index=False).splitlines()
+    for task in [task for task in summary.all_tasks if task.screening][:1]:
         healthy, diseased = (sorted(set(table["label"][table[task.column] == name])) for name in task.classes)
         yield f"Labels that count as negative: {', '.join(healthy)}"
         yield f"Labels that count as positive: {', '.join(diseased)}"
@@ -88,6 +85,7 @@ def _values(values: pd.Series, column: Column) -> str:
 def _test_set(table: pd.DataFrame, listing: Listing) -> Iterator[str]:
     if len(tested := table[table[HELD_OUT]]):
         yield f"Held out of every other protocol: {len(tested):,} images of {tested['patient'].nunique():,} patients"
+        yield from (f"- {label}: {count:,} images" for label, count in tested["label"].value_counts().items())
     elif any("split" in entry.known for entry in listing.entries):
         yield "`split` is not used. For a fixed test set, add `holdout: {column: split, test: [test]}`."
 

@@ -18,7 +18,7 @@ from cervibench.datasets.tasks import define_tasks, finest_labels
 from cervibench.digest import digest
 from cervibench.errors import refuse
 from cervibench.paths import DatasetFolder
-from cervibench.specs import HELD_OUT, HOLDOUT, ORIGINAL, Template, task_column
+from cervibench.specs import HAS_PATIENT_ID, HELD_OUT, HOLDOUT, ORIGINAL, Template, task_column
 from cervibench.store import read_picture
 
 NO_PATIENTS = "no patient ids: patients could not be kept apart"
@@ -98,6 +98,7 @@ def check(
         clinical=listing.clinical,
         subgroups=listing.subgroups,
         site=listing.site,
+        headings=tuple(sorted(listing.columns.items())),
         finest_labels=finest_labels(listing),
         skipped=defined.skipped,
         marks=tuple(_marks(listing, table, [entry for entry, _ in readable])),
@@ -146,7 +147,7 @@ def _row(listing: Listing, entry: Entry, found: Ingested) -> dict[str, object]:
     names = {"image": entry.image, "label": entry.label, "patient": entry.patient or entry.image, "path": entry.path}
     facts = vars(found.facts) | {"boxes": list(map(list, found.facts.boxes))}
     classes = {task_column(task): entry.targets.get(task) for task in listing.tasks}
-    return names | facts | classes
+    return names | facts | classes | {HAS_PATIENT_ID: bool(entry.patient)}
 
 
 def _marks(listing: Listing, table: pd.DataFrame, entries: list[Entry]) -> list[str]:

@@ -16,6 +16,7 @@ NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
 MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 MOST_LEVELS, MOST_SITES = 30, 200
 MANY_NUMBERS = 7  # fewer whole numbers can be the codes of a category
+DASHES = ("-", "–", "−")  # a gap among numbers, but among categories perhaps "negative"
 Cell = float | str | None
 
 
@@ -58,8 +59,10 @@ def use_columns(listing: Listing, uses: Uses) -> None:
         _refuse_gaps(listing, uses.site)
         listing.protocols.append(Protocol(BY_SITE, kept_apart=listing.site.stored, tests="each value"))
     if uses.holdout:
-        _refuse_gaps(listing, uses.holdout)
-        held_out = matching("holdout.test", _cells(uses.holdout, listing.entries), uses.test)
+        cells = _cells(uses.holdout, listing.entries)
+        held_out = matching("holdout.test", cells, uses.test)
+        if any(cell and not is_held_out for cell, is_held_out in zip(cells, held_out)):  # or else blank means training
+            _refuse_gaps(listing, uses.holdout)
         if all(held_out):
             raise InputError("`holdout` leaves nothing to train on")
         for entry, is_held_out in zip(listing.entries, held_out):
@@ -87,8 +90,7 @@ def values_of(column: Column, entries: Sequence[Entry]) -> list[Cell]:
 
 def _described(heading: str, entries: Sequence[Entry], is_site: bool) -> Column:
     cells = _cells(heading, entries)
-    signs = {"-"} if "+" in cells else set()  # which is otherwise a gap
-    filled = [cell for cell in cells if cell in signs or not is_gap(label_key(cell))]
+    filled = [cell for cell in cells if not is_gap(label_key(cell))]
     if not filled:
         raise InputError(f"the column {heading} is empty")
 
@@ -96,11 +98,13 @@ def _described(heading: str, entries: Sequence[Entry], is_site: bool) -> Column:
     are_measured = len(set(numbers)) >= MANY_NUMBERS or not all(label_key(cell).isdigit() for cell in numbers)
     mostly_numbers = are_measured and len(numbers) > len(filled) / 2
     if not is_site and (len(numbers) == len(filled) or mostly_numbers):
-        with_commas = [cell for cell in numbers if "," in cell]
-        if with_commas and all(map(MAYBE_THOUSANDS.fullmatch, with_commas)):
-            raise InputError(f"{heading}: {with_commas[0]} could be a fraction or thousands; write it without a comma")
+        _refuse_doubtful_commas(heading, numbers)
         return Column(heading)
+    units = {found and found[1] for found in (re.fullmatch(r"[\d.,]+ ?([^\W\d]+)", label_key(cell)) for cell in filled)}
+    if not is_site and len(units) == 1 and None not in units and len(set(filled)) >= MANY_NUMBERS:
+        raise InputError(f"the column {heading} has numbers with a unit, such as {filled[0]}; write them without it")
 
+    filled += [cell for cell in cells if cell in DASHES]
     spelt = spellings(filled, label_key)
     counts = Counter(spelt[cell] for cell in filled)
     if len(counts) > (MOST_SITES if is_site else MOST_LEVELS):
@@ -108,6 +112,16 @@ def _described(heading: str, entries: Sequence[Entry], is_site: bool) -> Column:
     for one, other in lookalikes(counts):
         raise InputError(f"the column {heading} has {one} and {other}; spell them alike, or clearly apart")
     return Column(heading, tuple(sorted(counts, key=lambda level: (-counts[level], label_key(level)))))
+
+
+def _refuse_doubtful_commas(heading: str, numbers: Sequence[str]) -> None:
+    with_commas = {cell for cell in numbers if "," in cell}
+    if with_commas and all(map(MAYBE_THOUSANDS.fullmatch, with_commas)):
+        raise InputError(f"{heading}: {min(with_commas)} could be a fraction or thousands; write it without a comma")
+
+    others = set(numbers) - with_commas
+    if lists := [cell for cell in with_commas if re.fullmatch(r"\d+,\d\d", cell) and set(cell.split(",")) <= others]:
+        raise InputError(f"{heading}: {min(lists)} could be a fraction or two types; write it with a point, or with +")
 
 
 def _refuse_gaps(listing: Listing, heading: str) -> None:

@@ -149,6 +149,7 @@ def _receive(response: requests.Response, path: Path, kept: int, size: int | Non
             if size and position + len(chunk) > size:
                 raise OtherFileError(f"it has more than {size:,} bytes")
             file.write(chunk[max(kept - position, 0) :])
+            file.flush()  # so that a kill loses nothing
             position += len(chunk)
             bar.update(len(chunk))
     if size and position < size:

@@ -29,17 +29,18 @@ def label_tasks(listing: Listing, positive: Sequence[Label] | None, negative: Se
 
     classes = sorted(set(labels.values()) - {""}, key=plain)
     diseased, healthy = (_among(classes, listed) for listed in (ill, well))
-    if listing.entries and (unknown := set(map(label_key, ill)) - set(map(label_key, classes))):
-        listing.problems.append(f"`positive` names {sorted(unknown)}, but the labels are {classes}")
+    if listing.entries and not negative and (unknown := set(map(label_key, ill)) - set(map(label_key, classes))):
+        advice = "If that is right, name the others in `negative`"
+        listing.problems.append(f"`positive` names {sorted(unknown)}, but the labels are {classes}. {advice}")
     if both := set(diseased) & set(healthy):
         listing.problems.append(f"`positive` and `negative` both name {min(both)}")
     _refuse_doubtful(listing, diseased, healthy if negative else None)
 
-    if diseased:
+    if ill:
         two = sorted(classes, key=diseased.__contains__) if len(classes) == 2 else ["negative", "positive"]
-        listing.tasks["binary"] = two if len(diseased) < len(classes) else ["negative", "positive"]
+        listing.tasks["binary"] = two if 0 < len(diseased) < len(classes) else ["negative", "positive"]
         listing.screening.append("binary")
-    if len(classes) > 2 or not diseased:
+    if len(classes) > 2 or not ill:
         listing.tasks["grade"] = classes
     for entry in listing.entries:
         for task, names in listing.tasks.items():

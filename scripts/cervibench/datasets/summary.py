@@ -70,6 +70,7 @@ class Summary:
     clinical: tuple[Column, ...]
     subgroups: tuple[Column, ...]
     site: Column | None
+    headings: tuple[tuple[str, str], ...]  # a sheet's, by what they hold
     finest_labels: str | None  # the column whose classes subdivide every task's
     skipped: tuple[str, ...]  # a reason for each task or protocol that the data cannot support
     marks: tuple[str, ...]  # named on every table and figure
@@ -80,6 +81,10 @@ class Summary:
     shards: tuple[ShardContent, ...]
     conventions: Conventions
     digest: str
+
+    @property
+    def all_tasks(self) -> tuple[Task, ...]:
+        return self.tasks + self.untrainable
 
     def task(self, name: str) -> Task:
         return next(task for task in self.tasks if task.name == name)

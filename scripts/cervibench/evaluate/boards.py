@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from cervibench.datasets.dataset import Dataset
+from cervibench.datasets.overlap import Overlap
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.scorer import Scorer
 from cervibench.specs import BY_SITE, HOLDOUT, LEAK_FREE, RANDOM_SPLIT, Method, Task, Transfer
@@ -39,10 +40,14 @@ class Board:
 
 
 def boards_of(
-    data: Dataset, methods: Sequence[Method], transfers: Sequence[Transfer], results: Results
+    data: Dataset,
+    methods: Sequence[Method],
+    transfers: Sequence[Transfer],
+    overlaps: Sequence[Overlap],
+    results: Results,
 ) -> Iterator[Board]:
     """A task's boards follow each other, `leak_free` first."""
-    for task in (*data.summary.tasks, *data.summary.untrainable):
+    for task in data.summary.all_tasks:
         for protocol in map(data.summary.protocol, task.protocols):
             entrants = [method for method in methods if protocol.name in method.protocols(task.name)]
             board = _board(data, task, protocol.name, entrants, results)
@@ -51,10 +56,10 @@ def boards_of(
             in_words = IN_WORDS.get(protocol.name, f"each {protocol.kept_apart} kept apart")
             yield replace(board, in_words=in_words, resampled=protocol.kept_apart if drawn else "group")
 
-        for transfer in transfers:
+        for transfer, overlap in zip(transfers, overlaps):
             if found := [entrant for entrant in transfer.entrants if entrant.tested_on.name == task.name]:
                 board = _board(data, found[0].tested_on, transfer.protocol, [each.method for each in found], results)
-                yield replace(board, in_words=f"trained on {transfer.train}", marks=transfer.marks)
+                yield replace(board, in_words=f"trained on {transfer.train}", marks=(*transfer.marks, *overlap.marks))
 
 
 def _board(data: Dataset, task: Task, protocol: str, methods: Sequence[Method], results: Results) -> Board:

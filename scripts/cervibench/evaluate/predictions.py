@@ -96,7 +96,7 @@ def read_results(paths: Iterable[str | Path]) -> Results:
 def export_results(data: Dataset, results: Results, claims: Claims) -> None:
     files = {key: data.folder.file(data.folder.paths.predictions, **key._asdict()) for key in results}
     claims.add(files.values())
-    segmenting = [task.name for task in (*data.summary.tasks, *data.summary.untrainable) if task.segments]
+    segmenting = [task.name for task in data.summary.all_tasks if task.segments]
     for key, path in files.items():
         # Rounding would tie close scores, and the file would no longer give the benchmark's AUC.
         write_csv(path, _as_frame(data, results[key], key.task in segmenting), exact=True)

@@ -122,7 +122,8 @@ def export_external(
         rows = overlap.tested(data, task)
         if rows.empty:
             raise InputError(
-                f"external: every patient of the task {task.name} of {data.name} is also in {overlap.train}"
+                f"external: every patient of the task {task.name} of {data.name} is also in {overlap.train}. "
+                "If equal ids are other people, add `same_patients: false` to the pair."
             )
         path = exported_folds(data, task, protocol)
         claims.add([path])

@@ -57,7 +57,7 @@ def differences_from_best(vectors: Array) -> tuple[Array, Array]:
     """
     values = vectors[:, 0]
     noise = vectors[:, 1:][:, np.isfinite(vectors[:, 1:]).all(axis=0)] - values[:, None]
-    if not noise.size:
+    if noise.shape[1] < max(1, 0.9 * (vectors.shape[1] - 1)):  # as for any interval
         return values - values.max(), np.full(len(values), np.nan)
     largest, spreads = np.zeros(noise.shape[1]), []
     for own in noise:

@@ -66,4 +66,5 @@ def _groups_behind(metric: str, of_classes: list[int], everyone: int, screening:
         return everyone
     if screening and metric.startswith(("sensitivity", "specificity")):
         return of_classes[metric.startswith("sensitivity")]
-    return min(of_classes)
+    present = [count for count in of_classes if count]
+    return min(present) if len(present) > 1 or len(of_classes) == 1 else 0

@@ -57,7 +57,7 @@ def calibration(axes: Any, runs: Mapping[str, Predictions], title: str) -> None:
     for name, run in runs.items():
         actual, score = _one_against_rest(run)
         score = score.clip(0, 1)  # a sum of probabilities can pass 1 in its last digit
-        shares, means = calibration_curve(actual, score, n_bins=10)
+        shares, means = calibration_curve(actual, score, n_bins=10, strategy="uniform")
         sizes = np.unique(np.searchsorted(np.linspace(0, 1, 11)[1:-1], score), return_counts=True)[1]
         kept = sizes >= 0.02 * len(score)
         axes.plot(means[kept], shares[kept], marker="o", markersize=3, label=name)

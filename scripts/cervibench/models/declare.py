@@ -15,7 +15,7 @@ CLASSIFIERS = {
 def classifier(kind: str, **settings: Any) -> Estimator:
     """One of the general classifiers, on standardised features."""
     if kind == "logistic":
-        settings["max_iter"] = 1000
+        settings["alpha"], settings["max_iter"] = 1 / settings.pop("C", 1.0), 1000
     return Estimator(call(CLASSIFIERS[kind], **settings), scale=True)
 
 

@@ -27,7 +27,7 @@ def characteristics(data: Dataset, page: PageWriter) -> None:
 def _cohorts(data: Dataset) -> Iterator[tuple[str, pd.DataFrame]]:
     samples = data.samples
     yield "all", samples
-    for task in [task for task in (*data.summary.tasks, *data.summary.untrainable) if task.screening][:1]:
+    for task in [task for task in data.summary.all_tasks if task.screening][:1]:
         highest = samples["patient"].map(data.labelled(task, samples.index).groupby("patient")["truth"].max())
         yield from ((f"class {name}", samples[highest == truth]) for truth, name in enumerate(task.classes))
     if samples[HELD_OUT].any():

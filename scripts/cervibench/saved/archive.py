@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import warnings
 import zipfile
 import zlib
 from contextlib import suppress
@@ -14,6 +15,7 @@ import numpy as np
 import skops.io
 from pydantic import TypeAdapter
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import InconsistentVersionWarning
 
 from cervibench.atomic import replacing
 from cervibench.errors import InputError
@@ -72,7 +74,10 @@ def read_model(path: Path, trust: bool = False) -> SavedModel:
         with suppress(InputError):  # its module may also be found without its file
             load(about.method.estimator.constructor.name)
     try:
-        estimator = skops.io.loads(members["estimator.skops"], trusted=types)
+        # Tests hold our own estimators of format 1 to their scores, and later formats carry probes.
+        checked = version > 1 or about.method.role != "own"
+        with warnings.catch_warnings(action="ignore" if checked else "default", category=InconsistentVersionWarning):
+            estimator = skops.io.loads(members["estimator.skops"], trusted=types)
     except (ImportError, AttributeError) as error:
         raise InputError(f"{path} needs code that cannot be found from this folder ({error})") from error
     if version == 1:

@@ -17,6 +17,7 @@ class Origin:
     modality: Modality
     digest: str
     marks: tuple[str, ...]
+    headings: tuple[tuple[str, str], ...] = ()  # its sheet's, by what they hold
     pictures: tuple[str, ...] = ()  # digests of the training pictures' pixels
 
 

@@ -1,6 +1,6 @@
 """`cervibench predict`: scoring new images with a saved model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,12 +31,17 @@ PRIOR = "it only returns the prior, so its scores do not depend on the picture"
 
 
 def predict(
-    model: Path, inputs: Sequence[Path], out: Path, trust: bool = False, positive: Sequence[str] = ()
+    model: Path,
+    inputs: Sequence[Path],
+    out: Path,
+    trust: bool = False,
+    positive: Sequence[str] = (),
+    columns: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Score pictures, folders of them or sheets, write the table, overlays and metrics, and print the limits."""
     saved = read_model(model, trust)
     method, destination = saved.about.method, Destination(out)
-    entries = _entries(inputs, [column.name for column in method.clinical])
+    entries = _entries(inputs, saved.about, columns or {})
     destination.refuse_inputs([model, *inputs, *files_in(Listing(entries))])
     truth = _truth(saved.about, entries, positive)
     if labelled := (truth != ABSENT).any():
@@ -84,12 +89,14 @@ def _write_metrics(metrics: pd.DataFrame, path: Path) -> None:
     print(f"These metrics, with 95% intervals, are of {metrics['note'][0]}. They are in {path}.")
 
 
-def _entries(inputs: Sequence[Path], clinical: Sequence[str]) -> list[Entry]:
-    entries = []
+def _entries(inputs: Sequence[Path], about: Description, columns: Mapping[str, str]) -> list[Entry]:
+    entries, clinical = [], [column.name for column in about.method.clinical]
     for path in inputs:
         if path.suffix.lower() in SHEETS:
-            listing = read_sheet_of_new_images(path, clinical)
+            listing = read_sheet_of_new_images(path, dict(about.trained_on.headings), columns, clinical)
             refuse(listing.problems)
+            label, patient = (listing.columns.get(role, f"none (--{role} names it)") for role in ("label", "patient"))
+            print(f"{path}: the column of labels is {label}, and that of patients is {patient}.")
             entries += listing.entries
         elif clinical:
             raise InputError(f"{path}: this model needs a sheet with the columns {', '.join(clinical)}")

@@ -43,6 +43,7 @@ def train(
         modality=summary.modality,
         digest=summary.digest,
         marks=summary.marks,
+        headings=summary.headings,
         pictures=tuple(sorted(samples["pixels"])),
     )
     about = Description(

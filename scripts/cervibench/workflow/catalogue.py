@@ -99,8 +99,8 @@ class Catalogue:
         declared = [*built_in, *own.methods(settings, dataset, summary)]
         for method in declared:
             self._check_feature_sets(method)
-            self._check_class_weights(method)
-        placed = [self._with_trials(with_marks(method, self.stages)) for method in declared]
+        weighted = map(self._with_checked_class_weights, declared)
+        placed = [self._with_trials(with_marks(method, self.stages)) for method in weighted]
         self.methods = tuple(method for method in placed if method.trials)
 
         unplaced = [
@@ -164,13 +164,19 @@ class Catalogue:
             known = ", ".join(feature_sets)
             raise InputError(f"methods.{method.name}: there is no feature set called {name}; there are {known}")
 
-    def _check_class_weights(self, method: Method) -> None:
+    def _with_checked_class_weights(self, method: Method) -> Method:
+        """Where several data sets run, the weights may name the classes of another."""
         classes = dict.fromkeys(name for task in self.summary.tasks if not task.segments for name in task.classes)
         weighted = method.estimator.class_weights if method.estimator else {}
-        if classes and (unknown := [name for name in weighted if name not in classes]):
+        unknown = [name for name in weighted if name not in classes]
+        if not (classes and unknown):
+            return method
+        only_one = len(self.settings.use or self.settings.datasets) == 1 and not self.settings.external
+        if only_one or len(unknown) < len(weighted):
             raise InputError(
                 f"class_weight of {method.name}: {self.dataset} has no class {unknown[0]}; it has {', '.join(classes)}"
             )
+        return replace(method, note="; ".join(filter(None, [method.note, "class_weight names no class of its data"])))
 
     def _place_readings(self, study: str) -> dict[str, PlacedReading]:
         placed = {}

@@ -135,7 +135,8 @@ def _problems_between(settings: SettingsWithReference) -> list[str]:
             problems.append(f"methods.{name}: no data set is called {own.dataset}; there are {known}")
     for name in settings.datasets.keys() & built_in():
         problems.append(f"datasets.{name}: that name belongs to a built-in data set")
-    for setting, names in (("use", used), ("studies", settings.studies), ("external", settings.external)):
+    pairs = [(pair.train, pair.test) for pair in settings.external]
+    for setting, names in (("use", used), ("studies", settings.studies), ("external", pairs)):
         if len(set(names)) < len(names):
             problems.append(f"{setting}: an entry stands there twice")
     if set(settings.results_dir) & set("{}"):

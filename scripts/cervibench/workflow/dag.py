@@ -127,10 +127,12 @@ class RecordedDAG(DAG):
         if self.executes:
             self._print_accounts()
         if check_initial and self.executes and not len(self):  # there is nothing to be done
+            self._print_overlaps()
             self._tidy()
 
     def cleanup_workdir(self) -> None:
         """Snakemake calls this after its last job."""
+        self._print_overlaps()
         self._tidy().delete_partial_files()
         super().cleanup_workdir()
 
@@ -173,6 +175,11 @@ class RecordedDAG(DAG):
                 if any(contact_sheet in other.output for other in self.jobs):
                     lines.append(f"Contact sheet: {contact_sheet}")
                 print("", *lines, "", sep="\n", flush=True)
+
+    def _print_overlaps(self) -> None:
+        for job in self.jobs:
+            if job.rule.name == "overlap" and (self.finished(job) or not self.needrun(job)):
+                print("", *shortened(Path(job.output.account)), "", sep="\n", flush=True)
 
     def _tidy(self) -> Tidier:
         checked = [job.wildcards.dataset for job in self._checks_passed()]

@@ -134,9 +134,19 @@ class Declared:
     def training_folder(self, wildcards: Any) -> DatasetFolder:
         return DatasetFolder(self.run.paths, wildcards.train)
 
-    def one_source(self, wildcards: Any) -> bool:
-        trained, tested = (Path(self.run.sources[name].location) for name in (wildcards.train, wildcards.dataset))
-        return trained.resolve() == tested.resolve()
+    def same_patients(self, wildcards: Any) -> bool | None:
+        """Unless the settings say, ids are known to be shared where the sets have one sheet or a folder of pictures."""
+        names = (wildcards.train, wildcards.dataset)
+        for pair in self.settings.external:
+            if (pair.train, pair.test) == names and pair.same_patients is not None:
+                return pair.same_patients
+        trained, tested = map(self._places, names)
+        return True if trained & tested else None
+
+    def _places(self, dataset: str) -> set[Path]:
+        source = self.run.sources[dataset]
+        folders = set() if source.fetched else {Path(entry.path).parent for entry in self.run.listing(dataset).entries}
+        return {place.resolve() for place in (Path(source.location), *folders)}
 
     def transfers(self, wildcards: Any) -> tuple[Transfer, ...]:
         return self.run.transfers(wildcards.dataset)

@@ -1,5 +1,6 @@
 """The rules' input functions. Each takes the wildcards and gives paths."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from cervibench.errors import InputError
@@ -68,7 +69,7 @@ class Inputs:
         return self._of_each_dataset(self.paths.scores)
 
     def all_subgroup_scores(self, wildcards: Any) -> list[str]:
-        return [self.paths.subgroup_scores.format(dataset=name) for name in self.run.with_subgroups]
+        return self._of_each_dataset(self.paths.subgroup_scores, self.run.with_subgroups)
 
     def subgroup_scores(self, wildcards: Any) -> list[str]:
         return [self.paths.subgroup_scores.format(**wildcards)] if wildcards.dataset in self.run.with_subgroups else []
@@ -170,8 +171,10 @@ class Inputs:
     def inspected_stages(self, wildcards: Any) -> list[str]:
         return self.run.shards(wildcards.dataset, (stage.name for stage in self.declared.inspected_stages(wildcards)))
 
-    def _of_each_dataset(self, pattern: str) -> list[str]:
-        return [pattern.format(dataset=self.run.catalogue(name).dataset) for name in self.run.datasets]
+    def _of_each_dataset(self, pattern: str, names: Sequence[str] | None = None) -> list[str]:
+        """Asking for the catalogue has a job wait for the check, and be judged only by what that changes."""
+        names = self.run.datasets if names is None else names
+        return [pattern.format(dataset=self.run.catalogue(name).dataset) for name in names]
 
     # Targets
 

@@ -62,6 +62,14 @@ class Makers:
                 return self.run.fits(wildcards.dataset, [method])[0]
         raise InputError(f"{wildcards.method} has no {wildcards.protocol} predictions for the task {wildcards.task}")
 
+    @stops_the_run
+    def of_learning_curve(self, wildcards: Any) -> str:
+        if not self.declared.curve_methods(wildcards):
+            raise InputError(
+                f"name a method of {wildcards.dataset} first, as in `learning_curve: {{methods: [reference]}}`"
+            )
+        return self.paths.learning_curve_page.format(**wildcards)
+
     def _transfer(self, wildcards: Any) -> Transfer | None:
         """The one that the wildcards' protocol and task belong to."""
         for train in self.run.trained_on(wildcards.dataset):

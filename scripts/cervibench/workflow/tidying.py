@@ -68,7 +68,7 @@ class Tidier:
         catalogue = self.catalogues.get(wildcards.get("dataset", ""))
         if catalogue is None or record.rule == "model":
             return False
-        if record.rule == "inspect":
+        if record.rule in ("inspect", "contact_sheet"):
             return self.records.inputs_have_changed(record)
 
         optional = {

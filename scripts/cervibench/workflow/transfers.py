@@ -16,7 +16,7 @@ def plan_transfer(training: Catalogue, testing: Catalogue) -> Transfer:
     serving = with_template_of(train, training.stages)
     entrants: list[Entrant] = []
     skipped = []
-    for task in (*testing.summary.tasks, *testing.summary.untrainable):
+    for task in testing.summary.all_tasks:
         pairs = list(_matching_tasks(training, task))
         for method in filter(lambda method: _can_travel(method, testing, task), training.methods):
             if usable := [pair for pair in pairs if method.protocols(pair[0].name)]:
@@ -48,12 +48,14 @@ def plan_transfer(training: Catalogue, testing: Catalogue) -> Transfer:
 def _matching_tasks(training: Catalogue, task: Task) -> Iterator[tuple[Task, Task]]:
     """Each task that can teach this one, the closest first, and this one with that task's classes."""
     akin = [other for other in training.summary.tasks if (other.part_of or other.name) == (task.part_of or task.name)]
-    for other in sorted(akin, key=lambda other: other.name != task.name):
-        spelt = {label_key(name): name for name in task.classes}
-        if task.segments or (task.screening and other.screening):
+    spelt = {label_key(name): name for name in task.classes}
+    same_labels = [other for other in training.summary.tasks if spelt.keys() == set(map(label_key, other.classes))]
+    for other in sorted(akin or same_labels, key=lambda other: other.name != task.name):
+        if task.segments or (akin and task.screening and other.screening):
             yield other, task
         elif len(spelt.keys() & set(map(label_key, other.classes))) >= 2:
-            yield other, replace(task, classes=tuple(spelt.get(label_key(name), name) for name in other.classes))
+            classes = tuple(spelt.get(label_key(name), name) for name in other.classes)
+            yield other, replace(task, classes=classes, screening=other.screening)
 
 
 def _can_travel(method: Method, testing: Catalogue, task: Task) -> bool:

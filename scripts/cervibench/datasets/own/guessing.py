@@ -23,8 +23,9 @@ DISEASED = re.compile(
     r"1|true|yes|y|pos\w*|abnormal.*|high.*|moderate|severe|diseased?|malignant|[lh]sil.*|cin ?(\d|i+)\W*|scc|ais|asc.*"
     r"|.*(cancer|carcinoma|dysplas|dyskerat|koilocyt|lesion).*"
 )
-# From the likeliest: a folder for each patient in the class's folder, or a name such as p017_left.
-PATIENT_PATTERNS = (r"([^/]+)/[^/]+$", r"(?:^|/)([^/]*?\d+)[^/\d][^/]*\.[^/.]+$")
+# From the likeliest: a folder for each patient in the class's folder, with folders for visits or without; or a name
+# such as p017_left.
+PATIENT_PATTERNS = (r"([^/]+)/[^/]+/[^/]+$", r"([^/]+)/[^/]+$", r"(?:^|/)([^/]*?\d+)[^/\d][^/]*\.[^/.]+$")
 FEWEST_PATIENTS, LOOKED_AT = 4, 20
 
 
@@ -34,6 +35,8 @@ def guess_classes(entries: Sequence[Entry]) -> tuple[list[str], list[str], list[
     words = {label: re.sub(r"[_-]", " ", label_key(label)) for label in sorted(set(labels.values()))}
     healthy = [label for label, text in words.items() if HEALTHY.fullmatch(text)]
     diseased = [label for label, text in words.items() if DISEASED.fullmatch(text) and label not in healthy]
+    if "1" in words.values() and "0" not in words.values():  # beside 2, it is as likely to be the healthy one
+        diseased = [label for label in diseased if words[label] != "1"]
     rest = [label for label in words if label not in healthy + diseased]
     if len(words) == 2 and len(rest) == 1 and not doubtful_labels(words, diseased or rest):
         return diseased or rest, healthy or rest, []

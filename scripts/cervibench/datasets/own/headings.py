@@ -16,6 +16,7 @@ ID = "(id|ids|no|nr|num|number|code|name|key|uid|identifier)"
 FILE = "(file|filename|filepath|path|name|id|url)"
 # For headings without their spaces and punctuation. The likeliest come first.
 PATIENT = "(patient|patientin|patiente|paciente|paziente|pat|pt|subject|subj|participant|person|woman)"
+PATIENTS_ID = rf"(patient|subject|participant)(.*{ID}$|s?(id|number|code))"
 USUAL = {
     "image": [rf"(image|img|picture|photo|file|cell)s?{FILE}*", rf"{FILE}+"],
     "label": [
@@ -47,9 +48,11 @@ def likely_heading(role: str, headings: Sequence[str], rows: Rows) -> str | None
         ]
     elif role == "patient":
         misspelt = difflib.get_close_matches(role, headings, 1, 0.8)
-        with_an_id = [heading for heading in headings if re.search(rf"(patient|subject).*{ID}$", squeezed[heading])]
+        with_an_id = [heading for heading in headings if re.search(PATIENTS_ID, squeezed[heading])]
+        plainly = [heading for heading in headings if re.fullmatch(USUAL[role][0], squeezed[heading])]
         repeating = ["id"] if "id" in headings and _spans_images(rows, "id") else []
-        found = [heading for heading in named + misspelt + with_an_id + repeating if heading not in of_files]
+        likeliest_first = plainly + with_an_id + misspelt + named + repeating
+        found = [heading for heading in likeliest_first if heading not in of_files]
     else:
         found = [heading for heading in named if heading not in of_files]
     return next(iter(found), None)

@@ -68,21 +68,29 @@ def read_sheet(path: Path, chosen: Chosen, where: Where = (), further: Collectio
     return _listing(table, used, where, further)
 
 
-def read_sheet_of_new_images(path: Path, further: Collection[str]) -> Listing:
-    """For `predict`, which has no settings, and so takes the likely columns. Labels and patients may be lacking."""
+def read_sheet_of_new_images(
+    path: Path, as_in_training: Mapping[str, str], chosen: Mapping[str, str], further: Collection[str]
+) -> Listing:
+    """For `predict`. A column is the `chosen` one, else as in training, else under its own name, else a likely one.
+
+    Labels and patients may be lacking. No label is taken on a guess, since a sheet may hold several diagnoses.
+    """
     table = read_table(path, ["image"])
-    used = likely_columns(table.headings, table.cells, {}) | columns_in_use(table.headings, {})
+    likely = {
+        role: heading for role, heading in likely_columns(table.headings, table.cells, {}).items() if role != "label"
+    }
+    known = {role: heading for role, heading in as_in_training.items() if heading in table.headings}
+    used = likely | columns_in_use(table.headings, known | dict(chosen))
     if "image" not in used:
         raise InputError(f"{path}: has no column called image; its headings are {', '.join(table.headings)}")
-    if lacking := [heading for heading in further if heading not in table.headings]:
-        raise InputError(
-            f"{path}: the model needs the column {lacking[0]}; its headings are {', '.join(table.headings)}"
-        )
+    if lacking := [heading for heading in (*further, *used.values()) if heading not in table.headings]:
+        raise InputError(f"{path}: has no column called {lacking[0]}; its headings are {', '.join(table.headings)}")
 
     label, patient = used.pop("label", ""), used.pop("patient", "")
     listing = _listing(table, used, further=further)
     for entry in listing.entries:
         entry.label, entry.patient = entry.known.get(label, ""), entry.known.get(patient)
+    listing.columns |= {role: heading for role, heading in (("label", label), ("patient", patient)) if heading}
     return listing
 
 

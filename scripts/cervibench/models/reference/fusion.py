@@ -14,7 +14,7 @@ from cervibench.arrays import Array
 from cervibench.models.build import gap_filler
 from cervibench.models.splits import inner_tests
 
-LOOSENESS = 10  # the logistic model's C
+PENALTY = 0.1  # the logistic model's
 FOLDS = 5
 
 
@@ -49,7 +49,7 @@ class Fusion(BaseEstimator):
         if clinical is not None:
             self.clinical_scaler_ = make_pipeline(gap_filler(), StandardScaler()).fit(clinical)
         inputs = self._beside(unseen, clinical)
-        self.calibrator_ = LogisticRegression(C=LOOSENESS, max_iter=1000).fit(inputs, y)
+        self.calibrator_ = LogisticRegression(alpha=PENALTY, max_iter=1000).fit(inputs, y)
         self.classes_ = self.calibrator_.classes_
         scores = self.calibrator_.predict_proba(inputs)
         # The clinical values are not held out already, as the regression's outputs are.
@@ -66,7 +66,7 @@ class Fusion(BaseEstimator):
         """Scaled so that, without any signal in the image, this is the clinical control."""
         if clinical is None:
             return outputs
-        return np.column_stack([outputs, self.clinical_scaler_.transform(clinical) / np.sqrt(LOOSENESS)])
+        return np.column_stack([outputs, self.clinical_scaler_.transform(clinical) * np.sqrt(PENALTY)])
 
     def _scaled(self, blocks: Mapping[str, Array]) -> dict[str, Array]:
         return {name: scaler.transform(blocks[name].astype(np.float64)) for name, scaler in self.scalers_.items()}
