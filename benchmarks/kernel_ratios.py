@@ -50,6 +50,9 @@ def check_values() -> None:
     np.testing.assert_array_equal(finite_radon(gray[:257, :257]), frt2(gray[:257, :257].astype(int)))
     turned = ndimage.rotate(gray, 12, reshape=False, order=1)
     np.testing.assert_allclose([register(turned, gray).angle, peers.register(turned, gray)], -12, atol=0.5)
+    if not peers.HAS_NYXUS:
+        return
+
     # Nyxus bins from 0 to the maximum. These values fall in the same bins under both rules.
     stepped = np.clip(gray // 32 * 32 + 1, 0, 255).astype(np.uint8)
     stepped[0, 0] = 255
@@ -74,6 +77,9 @@ def pictures() -> None:
     row("Kernel", "Peer", "Target", *grays)
     row(*["---"] * (3 + len(grays)))
     for name, peer, target, ours, theirs in cases:
+        if peer == "Nyxus" and not peers.HAS_NYXUS:
+            row(name, peer, f"{target}×", *["not installed"] * len(grays))
+            continue
         row(name, peer, f"{target}×", *(ratio(partial(ours, gray), partial(theirs, gray)) for gray in grays.values()))
 
 

@@ -1,11 +1,13 @@
 """The same work with other libraries, as a careful user would write it."""
 
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from skimage import feature, filters, registration, restoration, transform
 
+HAS_NYXUS = find_spec("nyxus") is not None
 ANGLES = np.radians([0, 45, 90, 135])
 PROPERTIES = ("contrast", "correlation", "ASM", "homogeneity", "dissimilarity")
 
@@ -81,5 +83,5 @@ def feature_set(name: str, gray: Any, fastest: bool = False) -> Any:
     if name == "anfis":
         return [register(gray, gray[::-1]), *glcm(gray, ANGLES[1:2]).values()]
     enhanced = equalize(gray)
-    runs = nyxus_features(enhanced, "GLRLM").select_dtypes("number").to_numpy().ravel() if fastest else []
+    runs = nyxus_features(enhanced, "GLRLM").select_dtypes("number").to_numpy().ravel() if fastest and HAS_NYXUS else []
     return [*transform.frt2(transform.resize(enhanced, (257, 257), preserve_range=True).astype(int)).std(axis=1), *runs]
