@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from cervibench.arrays import Array
 from cervibench.models.base import Classifier
-from cervibench.models.build import fit
+from cervibench.models.build import class_scores, fit
 from cervibench.models.checkpoints import Checkpoints
 from cervibench.models.splits import inner_tests
 
@@ -47,15 +47,28 @@ class BestOf(Classifier):
         def fitted(candidate: Any, X: Array, y: Array) -> Any:
             return fit(clone(candidate), X, y, pretrained=pretrained, checkpoints=checkpoints)
 
-        def hits(pair: tuple[Any, int]) -> int:
-            candidate, block = pair[0], self._block(X, pair[1])
-            calls = (fitted(candidate, block[~test], y[~test]).predict(block[test]) for test in tests)
-            return sum(int((called == y[test]).sum()) for called, test in zip(calls, tests))
+        held_out = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, tests)])
+        self.classes_, codes = np.unique(y, return_inverse=True)
 
-        winner, self.block_ = max(product(self.candidates, range(self.blocks)), key=hits)
+        def inner_scores(candidate: Any, block: Array) -> Array:
+            scores = np.zeros((len(y), len(self.classes_)))
+            for test in tests:
+                scores[test] = class_scores(
+                    fitted(candidate, block[~test], codes[~test]), block[test], len(self.classes_)
+                )
+            return scores[held_out]
+
+        pairs = list(product(self.candidates, range(self.blocks)))
+        scores = [inner_scores(candidate, self._block(X, block)) for candidate, block in pairs]
+        best = int(np.argmax([(each.argmax(axis=1) == codes[held_out]).sum() for each in scores]))
+        winner, self.block_ = pairs[best]
         self.winner_ = fitted(winner, self._block(X, self.block_), y)
-        self.classes_ = self.winner_.classes_
+        self.held_out_ = (codes[held_out], scores[best])
         return self
+
+    def held_out_scores(self) -> tuple[Array, Array]:
+        """The training rows' classes and the winner's scores on the inner folds, which so need not be fitted twice."""
+        return self.held_out_
 
     def predict_proba(self, X: Array) -> Array:
         return self.winner_.predict_proba(self._block(X, self.block_))
