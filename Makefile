@@ -5,7 +5,7 @@ TORCH_INDEX ?=
 BIN := .venv/bin
 TORCH := $(if $(TORCH_INDEX),.venv/torch-$(firstword $(shell echo "$(TORCH_INDEX)" | cksum)))
 
-.PHONY: demo reproduce test test-cluster bench generated
+.PHONY: demo reproduce test test-slow test-cluster bench generated
 
 demo: .venv/requirements
 	$(BIN)/snakemake --cores $(CORES) --configfile config/demo.yaml $(ARGS)
@@ -19,6 +19,9 @@ test: .venv/requirements-dev
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-slow: .venv/requirements-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 # Needs a running SLURM; see docs/cluster.md.
 test-cluster: .venv/requirements-dev

@@ -163,6 +163,7 @@ def test_our_list_of_photographs_is_the_published_one(shared):
     assert flagged == set((shared / "data/annocerv-misaligned.txt").read_text().splitlines())
 
 
+@pytest.mark.slow
 def test_a_killed_download_goes_on_where_it_stopped(server, shared, tmp_path):
     url = f"{server.url}/AnnoCerv"
     project = Project(tmp_path, use=["annocerv"], sources={"annocerv": {"images": url, "scores": url}})

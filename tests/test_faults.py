@@ -27,6 +27,7 @@ def undisturbed(tmp_path_factory):
     return project
 
 
+@pytest.mark.slow
 def test_kills_during_the_check_features_training_and_drawing(tmp_path, undisturbed):
     project = Project(tmp_path, patients=6)
     for pattern in ("preprocessed/original/*", "features/glcm/*", "predictions/*/*/glcm_svm*", "comparison/*.png"):
@@ -128,6 +129,7 @@ def test_a_missing_config_file_is_named(tmp_path):
         check_config_files(["--configfile", str(tmp_path / "good.json"), "features"])
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_an_error_and_loses_nothing(tmp_path, undisturbed):
     project = Project(tmp_path, patients=6)
     project.run("features")
@@ -141,6 +143,7 @@ def test_a_full_disk_is_an_error_and_loses_nothing(tmp_path, undisturbed):
     assert (project.results / "benchmark.csv").read_bytes() == (undisturbed.results / "benchmark.csv").read_bytes()
 
 
+@pytest.mark.slow
 def test_a_damaged_file_of_each_kind_is_rebuilt(tmp_path, undisturbed):
     project = undisturbed.copy(tmp_path)
     files = [path for path in sorted(project.results.rglob("*")) if path.is_file() and path.stat().st_size]

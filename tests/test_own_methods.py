@@ -124,6 +124,7 @@ def test_a_later_or_broken_model_is_refused(tmp_path):
             read_model(tmp_path / name)
 
 
+@pytest.mark.slow
 def test_constant_pictures_give_finite_features(tmp_path):
     project = Project(tmp_path, "colposcopy", studies=["spectra", "ridgelet", "glcm", "anfis"])
     for name, value, size in (("p000_0", 0, (192, 144)), ("p001_0", 255, (4, 3)), ("p002_0", 90, (640, 480))):
@@ -136,6 +137,7 @@ def test_constant_pictures_give_finite_features(tmp_path):
     assert "the class positive has 2 groups, fewer than the 3 folds" in project.run(fails=True)
 
 
+@pytest.mark.slow
 def test_the_iarc_bank_is_two_papers_own_data(tmp_path):
     iarc_bank(tmp_path / "bank")
     short = {"epochs": 20, "learning_rate": 0.01}

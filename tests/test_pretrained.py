@@ -130,6 +130,7 @@ def test_a_further_backbone_is_one_setting_and_its_weights_are_in_every_key(tmp_
     assert "trained on other weights" in cervibench(tmp_path, *predict, fails=True, env=environment)
 
 
+@pytest.mark.slow
 def test_the_finetune_mode_runs_the_whole_study(tmp_path):
     """With a tiny network of ResNet's design, so that four inputs and the inner choice take seconds."""
     save_tiny_resnet(tmp_path / "tiny")

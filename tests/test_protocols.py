@@ -237,6 +237,7 @@ def test_predict_gives_the_figures_of_the_external_test(project, tmp_path, capsy
         predict(model, [tmp_path / "away"], out)
 
 
+@pytest.mark.slow
 def test_an_unused_column_changes_only_the_exported_sheet(project, tmp_path):
     project = project.copy(tmp_path)
     project.run()
@@ -245,6 +246,7 @@ def test_an_unused_column_changes_only_the_exported_sheet(project, tmp_path):
     assert set(project.table("datasets/away/samples.csv")["sheet_group"]) == {"x"}
 
 
+@pytest.mark.slow
 def test_what_leaves_the_settings_leaves_nothing_behind(project, tmp_path):
     project = project.copy(tmp_path)
     project.settings |= {"external": [], "methods": {}, "learning_curve": {"methods": []}, "studies": []}

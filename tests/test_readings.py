@@ -55,6 +55,7 @@ def test_the_verdict_follows_from_the_table(closest, other, unseen, own_data, se
     assert verdict(beside_published(tables, PUBLISHED, [KeyFigure("it", "accuracy")]), own_data) == sentence
 
 
+@pytest.mark.slow
 def test_a_users_reading_shares_stages_and_equals_a_run_with_its_settings(tmp_path):
     project = Project(tmp_path, glcm={"draws": 4, "class_ratio": [3, 1], "readings": None})
     project.run("results/readings.csv")

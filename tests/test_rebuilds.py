@@ -35,6 +35,7 @@ def test_nothing_is_done_again_without_snakemakes_records_or_after_a_move(projec
     assert "Nothing to be done" in project.run("benchmark")
 
 
+@pytest.mark.slow
 def test_one_core_gives_the_same_files(finished, tmp_path):
     alone = Project(tmp_path, studies=["glcm", "anfis"])
     alone.run("benchmark", cores=1)
@@ -81,6 +82,7 @@ def test_a_changed_label_recomputes_no_feature_and_is_not_forgotten(project):
     assert project.table("datasets/mine/folds/grade/leak_free.csv").set_index("image")["truth"]["p000_0"] == "severe"
 
 
+@pytest.mark.slow
 def test_an_image_added_changed_and_removed(project):
     sheet, extra = project.sheet.read_text(), project.folder / "data/images/extra.png"
     project.sheet.write_text(sheet + "\nimages/extra.png,mild,p001,")
@@ -99,6 +101,7 @@ def test_an_image_added_changed_and_removed(project):
     assert "extra" not in set(pd.read_parquet(project.data / "features/glcm.parquet")["image"])
 
 
+@pytest.mark.slow
 def test_images_keep_their_files_when_the_number_of_shards_changes(tmp_path):
     project = Project(tmp_path, patients=73, studies=[])
     whole = project.sheet.read_text()
@@ -137,6 +140,7 @@ NAMED = [
 ]
 
 
+@pytest.mark.slow
 def test_every_documented_file_can_be_asked_for_by_name(tmp_path):
     project = Project(tmp_path, patients=6)
     project.settings["datasets"]["mine"]["note"] = "a pilot"
