@@ -1,6 +1,5 @@
 """The frame around every job: its log, its claims, its thread limit, its cost and its error message."""
 
-import gc
 import os
 import resource
 import sys
@@ -43,7 +42,6 @@ def job(snakemake: Any) -> Iterator[Claims]:
             raise
         print(f"{MEMORY}{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MEGABYTE:.0f}", file=log)
         print(f"{DURATION}{time.perf_counter() - start:.2f}", file=log)
-    gc.freeze()  # the process ends here, and a last search of the libraries' objects would take up to half a second
 
 
 def refusal_in(log: Path) -> str:
