@@ -1,6 +1,6 @@
 """Time whole runs on 2 cores beside their peers, and print the ratios. `--quick` stops at 1,000 images.
 
-The full run takes about a quarter of an hour and 20 GB of temporary files.
+The full run takes about half an hour and 20 GB of temporary files.
 """
 
 import os
