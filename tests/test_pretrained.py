@@ -101,6 +101,7 @@ def test_a_model_from_a_gpu_predicts_without_one(tmp_path, monkeypatch):
         fit_tiny(tmp_path, device="cuda")
 
 
+@pytest.mark.slow
 def test_a_further_backbone_is_one_setting_and_its_weights_are_in_every_key(tmp_path):
     """The network stands in a hub cache of the test's own, whose branch then moves to other weights."""
     repository = tmp_path / "hub" / "models--someone--tiny"

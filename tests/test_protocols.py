@@ -278,6 +278,7 @@ def test_a_patient_in_two_sets_from_one_sheet_is_left_out_however_the_id_is_spel
     assert folds["group"].tolist() == ["new2", "new3", "new4", "new5"]
 
 
+@pytest.mark.slow
 def test_a_small_set_with_other_labels_can_still_be_tested(tmp_path):
     project = Project(tmp_path, studies=[], external=[{"train": "mine", "test": "few"}])
     phantoms.generate(tmp_path / "few", "cytology", 6, 1, seed=5)

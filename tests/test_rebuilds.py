@@ -115,6 +115,7 @@ def test_images_keep_their_files_when_the_number_of_shards_changes(tmp_path):
     assert times[0] == times[2] and times[0].items() < times[1].items()
 
 
+@pytest.mark.slow
 def test_a_removed_study_leaves_nothing_behind_but_its_saved_model(project):
     model = project.data / "models/binary/anfis.cervibench"
     project.run(model.relative_to(project.folder))
