@@ -35,6 +35,7 @@ settings = this_run.settings
 paths = this_run.paths  # every file's pattern
 declared = Declared(this_run)  # functions for `params`
 inputs = Inputs(this_run, declared)  # functions for `input`
+makers = Makers(this_run, declared)  # the same, for single files that are asked for
 
 ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
 PUBLISHED = str(HOME / "config" / "published.csv")
@@ -68,6 +69,7 @@ include: "rules/features.smk"
 include: "rules/fit.smk"
 include: "rules/external.smk"
 include: "rules/studies.smk"
+include: "rules/explain.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"
 include: "rules/by_name.smk"

@@ -13,6 +13,9 @@ external: [] # fit on all of one data set and test on all of another, as in { tr
 learning_curve:
   methods: [] # such as [reference]
   shares: [0.125, 0.25, 0.5, 1] # of each training fold's patients
+explain:
+  methods: [] # such as [reference]: heat maps of their worst errors, in the report
+keep_pictures: false # write every step's picture of every image; otherwise some are drawn only on request
 exclude_unreadable: false # leave out images that cannot be read, and list them in the report
 anonymous_report: false # leave pictures, file names and patient ids out of the report
 
@@ -39,6 +42,7 @@ dinov2_input: # in patches of 14 pixels
   colposcopy: { columns: 36, rows: 24 }
   cytology: { columns: 16, rows: 16 }
 device: cpu # or cuda, for the pretrained networks
+precision: float32 # or bfloat16, which is quicker where the processor or GPU has it
 
 # Each paper's settings are the reading closest to its text. Its other `readings` change some of them.
 glcm:

@@ -142,6 +142,16 @@ $defs:
     required: [folds, repeats, comparison_repeats, inner_folds, resamples]
     title: Evaluation
     type: object
+  Explain:
+    additionalProperties: false
+    properties:
+      methods:
+        items: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+        title: Methods
+        type: array
+    required: [methods]
+    title: Explain
+    type: object
   External:
     additionalProperties: false
     properties:
@@ -508,6 +518,12 @@ $defs:
         - {type: 'null'}
         default: null
         title: Features
+      finetune:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Finetune
       needs_annotation: {default: false, title: Needs Annotation, type: boolean}
       predictions:
         anyOf:
@@ -530,6 +546,10 @@ $defs:
         - {type: 'null'}
         default: null
         title: Task
+      training:
+        $ref: '#/$defs/Training'
+        default: {augment: true, batch_size: 16, epochs: 30, head_learning_rate: 0.001, learning_rate: null, patience: 5,
+          side: 224}
     title: OwnMethod
     type: object
   PhantomCounts:
@@ -722,6 +742,28 @@ $defs:
     required: [mode, side, mixes, averaging, C, epochs, batch_size, learning_rate, bfloat16]
     title: Superposition
     type: object
+  Training:
+    additionalProperties: false
+    properties:
+      augment: {default: true, title: Augment, type: boolean}
+      batch_size: {default: 16, minimum: 2, title: Batch Size, type: integer}
+      epochs: {default: 30, minimum: 1, title: Epochs, type: integer}
+      head_learning_rate: {default: 0.001, exclusiveMinimum: 0, title: Head Learning Rate, type: number}
+      learning_rate:
+        anyOf:
+        - {exclusiveMinimum: 0, type: number}
+        - {type: 'null'}
+        default: null
+        title: Learning Rate
+      patience:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: 5
+        title: Patience
+      side: {default: 224, minimum: 32, title: Side, type: integer}
+    title: Training
+    type: object
   cervibench__datasets__builtin__annocerv__Addresses:
     additionalProperties: false
     properties:
@@ -767,6 +809,7 @@ properties:
   dinov2_input: {$ref: '#/$defs/Grids'}
   evaluation: {$ref: '#/$defs/Evaluation'}
   exclude_unreadable: {title: Exclude Unreadable, type: boolean}
+  explain: {$ref: '#/$defs/Explain'}
   external:
     items: {$ref: '#/$defs/External'}
     title: External
@@ -777,6 +820,7 @@ properties:
     title: Features
     type: object
   glcm: {$ref: '#/$defs/Glcm'}
+  keep_pictures: {title: Keep Pictures, type: boolean}
   learning_curve: {$ref: '#/$defs/LearningCurve'}
   local_data:
     anyOf:
@@ -790,6 +834,10 @@ properties:
     title: Methods
     type: object
   phantoms: {$ref: '#/$defs/PhantomCounts'}
+  precision:
+    enum: [float32, bfloat16]
+    title: Precision
+    type: string
   reference: {$ref: '#/$defs/Reference'}
   results_dir: {minLength: 1, title: Results Dir, type: string}
   ridgelet: {$ref: '#/$defs/Ridgelet'}
@@ -810,8 +858,8 @@ properties:
       type: array
     - {type: 'null'}
     title: Use
-required: [use, studies, results_dir, local_data, seed, datasets, features, methods, external, learning_curve, exclude_unreadable,
-  anonymous_report, longest_side, evaluation, classifiers, backbones, device, phantoms, sources, reference, dinov2_input,
-  anfis, glcm, ridgelet, spectra, superposition]
+required: [use, studies, results_dir, local_data, seed, datasets, features, methods, external, learning_curve, explain, keep_pictures,
+  exclude_unreadable, anonymous_report, longest_side, evaluation, classifiers, backbones, device, precision, phantoms, sources,
+  reference, dinov2_input, anfis, glcm, ridgelet, spectra, superposition]
 title: Settings
 type: object

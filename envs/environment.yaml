@@ -30,6 +30,7 @@ dependencies:
   - urllib3 >=2
   - pip
   - pip:
+      - openvino >=2026.5
       - pillow-heif >=1
       - pywavelets >=1.8
       - torch >=2.11

@@ -47,6 +47,7 @@ rule compare:
         overlaps=inputs.overlaps,
         scores=rules.score.output.scores,
         subgroups=inputs.subgroup_scores,
+        heat_maps=inputs.heat_maps,
     output:
         page=paths.comparison_page,
     log:

@@ -1,7 +1,6 @@
 # A job may write more files than its rule can name: one for each image, method or figure. The rules here let such a
 # file be asked for. They write and delete nothing, and only lead to the job that does.
 
-makers = Makers(this_run, declared)
 FIGURES_AND_TABLES = ["{name}.png", "{name}.csv"]
 
 
@@ -10,6 +9,8 @@ rule picture_file:
         ancient(makers.of_picture),
     output:
         paths.picture,
+    wildcard_constraints:
+        step=f"(?!(?:{this_run.steps_on_request()})/)[^/]+",
 
 
 rule feature_file:

@@ -27,6 +27,7 @@ rule embed:
     params:
         folder=declared.folder,
         stage=declared.stage,
+        earlier=declared.earlier_stages,
         shard=declared.shard,
         device=settings.device,
     script:

@@ -24,6 +24,7 @@ rule preprocess:
     params:
         folder=declared.folder,
         stage=declared.stage,
+        earlier=declared.earlier_stages,
         shard=declared.shard,
     script:
         "../scripts/run_stage.py"
@@ -57,3 +58,28 @@ use rule preprocess as registration with:
 use rule preprocess as segment with:
     wildcard_constraints:
         stage=this_run.stage_names(lambda stage: stage.kind == "segmentation"),
+
+
+rule draw_picture:
+    """Draw, on request, a picture that its stage does not keep."""
+    input:
+        samples=rules.samples.output.table,
+        summary=rules.samples.output.summary,
+        earlier_stages=makers.before_drawing,
+    output:
+        picture=paths.picture,
+    log:
+        paths.log("draw/{dataset}/{step}/{image}"),
+    wildcard_constraints:
+        step=this_run.steps_on_request(),
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(30),
+    params:
+        folder=declared.folder,
+        stages=declared.drawing_stages,
+    script:
+        "../scripts/draw_picture.py"

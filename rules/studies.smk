@@ -73,6 +73,7 @@ rule study:
         outputs=declared.study_outputs,
         task=declared.study_task,
         methods=declared.study_methods_and_controls,
+        stages=declared.shown_stages,
         settings=declared.study_settings,
         readings=declared.reading_titles,
         key_figures=declared.key_figures,

@@ -7,6 +7,7 @@ from cervibench.atomic import read_json, write_json
 from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.overlap import Overlap
 from cervibench.evaluate.boards import boards_of
+from cervibench.evaluate.occlusion import read_heat_maps
 from cervibench.evaluate.predictions import read_results
 from cervibench.figures.page import PageWriter
 from cervibench.job import job
@@ -30,5 +31,6 @@ with job(snakemake) as claims:
         subgroups=next(map(read_frame, inputs.subgroups), None),
         transfers=params.transfers,
         overlaps=overlaps,
+        heat_maps=read_heat_maps(inputs.heat_maps),
     )
     write_json(snakemake.output.page, page)

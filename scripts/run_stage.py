@@ -15,6 +15,7 @@ with job(snakemake) as claims:
         params.folder,
         claims,
         samples=inputs.samples,
-        earlier_stages=inputs.earlier_stages,
+        earlier=params.earlier,
+        earlier_shards=inputs.earlier_stages,
         out=snakemake.output.part,
     )

@@ -28,6 +28,7 @@ with job(snakemake) as claims:
         data=data,
         task=params.task,
         methods={method.name: method for method in params.methods},
+        stages=params.stages,
         results=read_results([*inputs.fits, inputs.as_published]),
         measured=dict(zip(params.readings, map(read_frame, [inputs.measured, *inputs.other_readings]))),
         curves=read_arrays(inputs.curves),

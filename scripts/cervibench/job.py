@@ -53,6 +53,7 @@ def refusal_in(log: Path) -> str:
 
 
 def _claims(paths: Paths, log: str) -> Claims:
-    """An image can pass to another shard of its stage, and a method to another family."""
+    """An image can pass to another shard of its stage, a method to another family, and a picture to its stage."""
     own = claims_file(paths.results, paths.job_name(log))
-    return Claims(paths.results, own, related=[*own.parent.glob("*.json"), adopted_file(paths.results)])
+    on_request = claims_file(paths.results, "draw").with_suffix("").rglob("*.json")
+    return Claims(paths.results, own, related=[*own.parent.glob("*.json"), *on_request, adopted_file(paths.results)])

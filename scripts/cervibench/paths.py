@@ -79,6 +79,8 @@ class Paths:
         # report
         self.report = top + "report/index.html"
         self.report_file = top + "report/pages/{page}.{format}"
+        self.heat_maps = data + "/cache/jobs/explain/{method}.npz"
+        self.heat_map = data + "/explain/{task}/{method}/{image}.png"
         self.inspection = data + "/inspect/{image}.png"
 
     def table(self, stage: Stage) -> str:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from cervibench.specs import LEAK_FREE, Device, Modality
+from cervibench.specs import LEAK_FREE, Device, Modality, Precision
 
 Count = Annotated[int, Field(ge=1)]
 Several = Annotated[int, Field(ge=2)]
@@ -94,9 +94,21 @@ class OwnFeatures(Section):
     settings: dict[str, Any] = {}
 
 
+class Training(Section):
+    epochs: Count = 30
+    patience: Count | None = 5
+    batch_size: Several = 16
+    learning_rate: Amount | None = None  # by the kind of network
+    head_learning_rate: Amount = 0.001
+    side: Side = 224
+    augment: bool = True
+
+
 class OwnMethod(Section):
     features: Annotated[tuple[Name, ...], Field(min_length=1)] | None = None
     estimator: CodeName | None = None
+    finetune: Text | None = None  # an entry of `backbones`, or a torch module as file.py:name
+    training: Training = Training()
     settings: dict[str, Any] = {}
     scale: bool = True
     predictions: Text | dict[Name, Text] | None = None  # by protocol; one file is of leak_free
@@ -106,8 +118,12 @@ class OwnMethod(Section):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if bool(self.estimator) == bool(self.predictions):
-            raise ValueError("give exactly one of estimator, predictions")
+        if sum(map(bool, [self.estimator, self.finetune, self.predictions])) != 1:
+            raise ValueError("give exactly one of estimator, finetune, predictions")
+        if self.training != Training() and not self.finetune:
+            raise ValueError("training needs finetune")
+        if self.finetune and self.settings and ":" not in self.finetune:
+            raise ValueError("settings are for a module of your own; the schedule goes under training")
         if bool(self.estimator) != bool(self.features):
             raise ValueError("estimator and features go together")
         if self.predictions and not (self.dataset and self.task):
@@ -124,6 +140,10 @@ class External(Section):
     train: Name
     test: Name
     same_patients: bool | None = None  # whether an id that stands in both means one person
+
+
+class Explain(Section):
+    methods: tuple[Name, ...]
 
 
 class LearningCurve(Section):
@@ -199,6 +219,8 @@ class Settings(Section):
     methods: Annotated[dict[Name, OwnMethod], IDENTIFYING]
     external: tuple[External, ...]
     learning_curve: LearningCurve
+    explain: Explain
+    keep_pictures: bool
     exclude_unreadable: bool
     anonymous_report: bool
     longest_side: LongestSide
@@ -206,6 +228,7 @@ class Settings(Section):
     classifiers: Classifiers
     backbones: Annotated[dict[Name, Text], IDENTIFYING]
     device: Device
+    precision: Precision
     phantoms: PhantomCounts
     sources: Annotated[Section, IDENTIFYING]
 

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 Modality = Literal["colposcopy", "cytology"]
 Device = Literal["cpu", "cuda"]
+Precision = Literal["float32", "bfloat16"]
 Role = Literal["paper", "control", "general", "reference", "ablation", "own"]
 
 # The two pictures that exist before any stage has run.
@@ -50,10 +51,11 @@ class Stage:
     """Work on one image at a time. A stage that leaves `pictures` is a preprocessing step; others are feature sets."""
 
     name: str
-    function: Call  # from a `Sample` to an `Outcome`
+    function: Call  # from a `Sample` to an `Outcome` or, with a `backbone`, to a `Viewing`
     own: bool = False  # the function is a user's, from an RGB array to numbers
     needs: tuple[str, ...] = ()  # the stages whose pictures it reads
     pictures: tuple[str, ...] = ()
+    keeps_pictures: bool = False  # see `kept`
     annotation: Literal["unused", "optional", "boxes"] = "unused"  # "boxes": it skips images without any
     unaided: tuple[str, ...] = ()  # the values that do not depend on the annotation, where others do
     backbone: str | None = None
@@ -67,6 +69,18 @@ class Stage:
         """The picture that it draws first, whatever a reading has renamed it to."""
         originally = {stored: step for step, stored in self.renamed}
         return originally.get(self.pictures[0], self.pictures[0]) if self.pictures else None
+
+    @property
+    def kept(self) -> tuple[str, ...]:
+        """The pictures that are written to disk. The others are drawn again wherever they are needed."""
+        if self.keeps_pictures or self.template:
+            return self.pictures
+        return self.pictures[:1] if self.outlines != "nothing" else ()
+
+    @property
+    def leaves_files(self) -> bool:
+        """If not, it needs no job."""
+        return bool(self.kept) or not self.pictures
 
     def stored(self, step: str) -> str:
         return dict(self.renamed).get(step, step)
@@ -99,6 +113,7 @@ class Weights:
     checksum: str | None = None  # of its files
     mean: tuple[float, ...] = IMAGENET_MEAN
     std: tuple[float, ...] = IMAGENET_STD
+    precision: Precision = "float32"
 
 
 @dataclass(frozen=True)
@@ -179,6 +194,7 @@ class Method:
     clinical: tuple[Column, ...] = ()
     outlined_by: str | None = None  # the stage whose mask `predict` draws
     backbone: str | None = None  # the pretrained network that the estimator starts from
+    network: Call | None = None  # or the user's torch module
     role: Role = "paper"
     study: str | None = None
     segments: bool = False
@@ -197,6 +213,18 @@ class Method:
     @property
     def label(self) -> str:
         return f"{self.name} †" if self.needs_annotation else self.name
+
+    @property
+    def trains_a_network(self) -> bool:
+        return bool(self.backbone or self.network)
+
+    @property
+    def code(self) -> list[str]:
+        """The names of the classes that it is made of."""
+        return [*(self.estimator.classes if self.estimator else ()), *([self.network.name] if self.network else ())]
+
+    def noting(self, note: str) -> Method:
+        return replace(self, note="; ".join(filter(None, [self.note, note])))
 
     def protocols(self, task: str) -> list[str]:
         return [trial.protocol for trial in self.trials or () if trial.task == task]

@@ -1,64 +1,77 @@
-"""Running pretrained networks."""
+"""A pretrained network in PyTorch, whatever its design."""
 
-from functools import cached_property
+import inspect
+import json
 from typing import Any
 
-from cervibench.arrays import Array
-from cervibench.backbones.weights import weights_folder
+import torch
+from transformers import AutoConfig, AutoModel
+
 from cervibench.errors import InputError
-from cervibench.specs import Device, Weights
 
 
-def load_pretrained(weights: Weights) -> Any:
-    from transformers import AutoModel
+def load_pretrained(folder: str, name: str) -> Any:
+    """Of a network for pictures and text, the part for pictures."""
+    try:
+        model, loaded = AutoModel.from_pretrained(
+            folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False, output_loading_info=True
+        )
+    except Exception as error:  # transformers' errors have no common base
+        raise InputError(f"the pretrained network {name} cannot be loaded ({error})") from error
 
-    return AutoModel.from_pretrained(weights_folder(weights), use_safetensors=True, trust_remote_code=False)
+    network = getattr(model, "vision_model", model)
+    if "pixel_values" not in inspect.signature(network.forward).parameters:
+        raise InputError(f"the pretrained network {name} does not take pictures")
+    # A classifier's files lack these, and nothing here uses them.
+    if missing := sorted(key for key in loaded["missing_keys"] if "pooler" not in key and "mask_token" not in key):
+        raise InputError(f"the files of {name} lack {len(missing)} of its weights, such as {missing[0]}")
+    return network
+
+
+def untrained(architecture: str) -> Any:
+    """From the text of its config.json."""
+    return AutoModel.from_config(AutoConfig.for_model(**json.loads(architecture)), trust_remote_code=False)
 
 
 def on_device(network: Any, device: str) -> Any:
-    import torch
-
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError("`device` is cuda, but PyTorch finds no GPU")
     return network.to(device, memory_format=torch.channels_last)
 
 
-class Normalizer:
-    """From a uint8 tensor [image, row, column, RGB] to a network's input, still laid out channels-last."""
+class Normalizer(torch.nn.Module):
+    """From [picture, row, column, RGB], 0 to 255, to a network's input, still laid out channels-last."""
 
-    def __init__(self, mean: tuple[float, ...], std: tuple[float, ...], device: str) -> None:
-        import torch
+    def __init__(self, mean: tuple[float, ...], std: tuple[float, ...]) -> None:
+        super().__init__()
+        self.register_buffer("mean", 255 * torch.tensor(mean, dtype=torch.float32), persistent=False)
+        self.register_buffer("std", 255 * torch.tensor(std, dtype=torch.float32), persistent=False)
 
-        self.mean, self.std = 255 * torch.tensor((mean, std), device=device)
-
-    def __call__(self, pictures: Any) -> Any:
-        return ((pictures - self.mean) / self.std).permute(0, 3, 1, 2)
+    def forward(self, pictures: Any) -> Any:
+        return ((pictures.float() - self.mean) / self.std).permute(0, 3, 1, 2)
 
 
-class FrozenNetwork:
-    """It loads on first use, so a job whose images are all current does not wait for PyTorch."""
+def run_pretrained(network: Any, inputs: Any, depths: int = 1) -> list[Any]:
+    """The hidden states at so many evenly spaced depths, channels last; then a convolutional network's pooling."""
+    resizes = "interpolate_pos_encoding" in inspect.signature(network.forward).parameters
+    options = {"interpolate_pos_encoding": True} if resizes else {}
+    outputs = network(pixel_values=inputs, output_hidden_states=depths > 1, **options)
 
-    def __init__(self, weights: Weights, device: Device) -> None:
-        self.weights, self.device = weights, device
+    last = outputs.last_hidden_state
+    earlier = [outputs.hidden_states[(len(outputs.hidden_states) - 1) * step // depths] for step in range(1, depths)]
+    if last.ndim == 3:
+        return [*(torch.nn.functional.layer_norm(hidden, hidden.shape[-1:]) for hidden in earlier), last]
+    pooled = outputs.get("pooler_output", last.mean((2, 3)))
+    return [*(hidden.permute(0, 2, 3, 1) for hidden in (*earlier, last)), pooled.flatten(1)]
 
-    def embed(self, rgb: Array) -> dict[str, Array]:
-        """The outputs for one picture. Pictures are not batched, so a value never depends on its neighbours."""
-        import torch
 
-        network, normalize = self._loaded
-        with torch.inference_mode():
-            outputs = network(normalize(torch.from_numpy(rgb).to(self.device)[None]))
-        return {name: value[0].cpu().numpy() for name, value in outputs.items()}
+class Embedder(torch.nn.Module):
+    """A frozen network, from pictures as bytes to what `run_pretrained` gives."""
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Normalizer]:
-        import torch
+    def __init__(self, network: Any, normalizer: Normalizer, depths: int) -> None:
+        super().__init__()
+        self.network, self.normalizer, self.depths = network, normalizer, depths
+        self.eval()
 
-        torch.backends.cudnn.conv.fp32_precision = "ieee"  # a GPU would round each convolution's inputs to 10 bits
-        network = on_device(load_pretrained(self.weights), self.device).eval()
-        for layer in network.modules():
-            convolution, normalization = getattr(layer, "convolution", None), getattr(layer, "normalization", None)
-            if isinstance(convolution, torch.nn.Conv2d) and isinstance(normalization, torch.nn.BatchNorm2d):
-                layer.convolution = torch.nn.utils.fuse_conv_bn_eval(convolution, normalization)
-                layer.normalization = torch.nn.Identity()
-        return network, Normalizer(self.weights.mean, self.weights.std, self.device)
+    def forward(self, pictures: Any) -> list[Any]:
+        return run_pretrained(self.network, self.normalizer(pictures), self.depths)

@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from cervibench.atomic import read_json
+from cervibench.backbones.anatomy import Anatomy, anatomy_of
 from cervibench.digest import checksum, digest, file_state
 from cervibench.errors import InputError
 from cervibench.specs import Weights
@@ -35,14 +37,22 @@ def fetch(weights: Weights) -> Weights:
 
 
 def with_own_normalisation(weights: Weights) -> Weights:
-    """The mean and spread that the network was published with. A folder that states none keeps ImageNet's."""
-    if not weights.revision and not Path(weights.model, PREPROCESSOR).exists():
+    """The mean and spread that the network was published with. One that states none keeps ImageNet's."""
+    if not _has(weights, PREPROCESSOR):
         return weights
-    stated = json.loads(_file(weights, PREPROCESSOR).read_bytes())
-    if not stated.get("do_normalize", True):
-        return replace(weights, mean=(0, 0, 0), std=(1, 1, 1))
-    mean, std = stated.get("image_mean", weights.mean), stated.get("image_std", weights.std)
-    return replace(weights, mean=tuple(mean), std=tuple(std))
+    stated = _stated(weights, PREPROCESSOR)
+    white = 255 * stated.get("rescale_factor", 1 / 255) if stated.get("do_rescale", True) else 255
+    normalised = stated.get("do_normalize", True)
+
+    def per_channel(values: Any) -> tuple[float, ...]:
+        return tuple(value / white for value in (values if isinstance(values, list | tuple) else [values] * 3))
+
+    mean = per_channel(stated.get("image_mean", weights.mean) if normalised else 0)
+    return replace(weights, mean=mean, std=per_channel(stated.get("image_std", weights.std) if normalised else 1))
+
+
+def read_anatomy(weights: Weights) -> Anatomy:
+    return anatomy_of(_stated(weights, REQUIRED[0]))
 
 
 def read_weights(files: Iterable[str]) -> tuple[Weights, ...]:
@@ -52,6 +62,26 @@ def read_weights(files: Iterable[str]) -> tuple[Weights, ...]:
 def weights_folder(weights: Weights) -> Path:
     files = [_file(weights, name) for name in REQUIRED]
     return files[0].parent
+
+
+def _has(weights: Weights, name: str) -> bool:
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    if not weights.revision:
+        return Path(weights.model, name).exists()
+    try:
+        return bool(_file(weights, name))
+    except InputError as error:
+        if isinstance(error.__cause__, RemoteEntryNotFoundError):
+            return False
+        raise
+
+
+def _stated(weights: Weights, name: str) -> dict[str, Any]:
+    try:
+        return json.loads(_file(weights, name).read_bytes())
+    except ValueError as error:
+        raise InputError(f"the {name} of the pretrained network {weights.model} cannot be read ({error})") from error
 
 
 def _file(weights: Weights, name: str) -> Path:

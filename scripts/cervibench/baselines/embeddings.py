@@ -1,24 +1,19 @@
 """A pretrained network's description of the whole picture."""
 
-import numpy as np
+from collections.abc import Sequence
 
+from cervibench.backbones.anatomy import Embedding
 from cervibench.images import resize
 from cervibench.specs import ORIGINAL
-from cervibench.stages.sample import Outcome, Sample
-
-PATCH = 14
+from cervibench.stages.sample import Outcome, Sample, Viewing
 
 
-def pooled(sample: Sample, side: int) -> Outcome:
-    """Of any network: the mean of its last feature map or, for a transformer, its first token and the others' mean."""
-    last = sample.embed(resize(sample.picture(ORIGINAL), side, side))["last_hidden_state"]
-    if last.ndim == 3:
-        return Outcome({"mean": last.mean(axis=(1, 2))})
-    return Outcome({"token": last[0], "mean": last[1:].mean(axis=0)})
+def pooled(sample: Sample, side: int) -> Viewing:
+    """Of any network: the mean of its last grid, and its class token if it has one. Registers are left out."""
 
+    def describe(seen: Sequence[Embedding]) -> Outcome:
+        last = seen[0].layers[-1]
+        return Outcome({"token": last.token, "mean": last.mean} if last.has_token else {"mean": last.mean})
 
-def patch_grid(sample: Sample, columns: int, rows: int) -> Outcome:
-    """Of DINOv2: its class token, the mean of its patch tokens, and the grid of those."""
-    tokens = sample.embed(resize(sample.picture(ORIGINAL), PATCH * columns, PATCH * rows))["last_hidden_state"]
-    patches = tokens[1:].reshape(rows, columns, -1)
-    return Outcome({"token": tokens[0], "mean_patch": tokens[1:].mean(axis=0), "patches": patches.astype(np.float16)})
+    fitted = sample.anatomy().fitted(side)
+    return Viewing([resize(sample.picture(ORIGINAL), fitted, fitted)], describe)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from cervibench.backbones.naming import true_name
 from cervibench.datasets.summary import Summary
 from cervibench.errors import InputError
-from cervibench.settings import Settings
-from cervibench.specs import CLINICAL, Estimator, Features, Method, Stage, Trial, call, external
+from cervibench.models.declare import shortened
+from cervibench.settings import OwnMethod, Settings, Training
+from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Features, Method, Picture, Stage, Trial, call, external
 
 
 def stages(settings: Settings) -> Iterator[Stage]:
@@ -32,6 +34,8 @@ def methods(settings: Settings, dataset: str, summary: Summary) -> Iterator[Meth
                 headline=True,
                 needs_annotation=own.needs_annotation,
             )
+        if own.finetune and own.dataset in (None, dataset):
+            yield _fine_tuned(name, own, settings, summary)
 
     for method in imported(settings, dataset):
         _check_trials(method, settings, dataset, summary)
@@ -51,6 +55,33 @@ def imported(settings: Settings, dataset: str) -> Iterator[Method]:
                 note="predictions made elsewhere",
                 trials=tuple(Trial(str(own.task), protocol) for protocol in own.files),
             )
+
+
+def _fine_tuned(name: str, own: OwnMethod, settings: Settings, summary: Summary) -> Method:
+    source, training = str(own.finetune), own.training
+    schedule = dict(training) | {"augment": summary.modality if training.augment else None}
+    bfloat16 = settings.precision == "bfloat16"
+    estimator = call("cervibench.models.finetune:FineTuned", **schedule, bfloat16=bfloat16, device=settings.device)
+
+    tasks = [task for task in summary.tasks if own.task in (None, task.name) and not task.segments]
+    if own.task and not tasks and (own.dataset or len(settings.use or settings.datasets) == 1):
+        raise InputError(f"methods.{name}: there is no classification task called {own.task}")
+
+    pretrained = source in settings.backbones
+    network = f"fine-tuned {true_name(settings.backbones[source])}" if pretrained else source.rpartition(":")[2]
+    return Method(
+        name=name,
+        family=f"own_{name}",
+        estimator=Estimator(estimator),
+        arrays=(Picture(ORIGINAL),),
+        backbone=source if pretrained else None,
+        network=None if pretrained else call(source, **own.settings),
+        role="own",
+        headline=True,
+        needs_annotation=own.needs_annotation,
+        note=", ".join(filter(None, [network, shortened(training.epochs, Training().epochs)])),
+        trials=tuple(Trial(task.name, protocol) for task in tasks for protocol in task.protocols),
+    )
 
 
 def _check_trials(method: Method, settings: Settings, dataset: str, summary: Summary) -> None:

@@ -6,16 +6,19 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from cervibench.backbones.naming import Slot
 from cervibench.baselines import general
 from cervibench.datasets.summary import Summary
 from cervibench.models.declare import shortened
 from cervibench.settings import Section, Settings, Several
-from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Method, Modality, Picture, Stage, Value, call
+from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Method, Modality, Picture, Stage, Trial, Value, call
 
 NAME, BACKBONE = "reference", "dinov2"
+SLOT = Slot(BACKBONE, "facebook/dinov2-small", "DINOv2-small", traits=(("model_type", "dinov2"), ("hidden_size", 384)))
 FULL_STEPS = 200
-PARTS = ("shape", "texture", "embedding")
-SCENE = (Picture(ORIGINAL), Value("patches", BACKBONE), Value("token", BACKBONE))
+VIEWS = ("whole", "focus", "close_up")
+MEASURES = ("shape", "texture")  # of what the segmenter finds
+SCENE = (Picture(ORIGINAL), Value("patches", BACKBONE), Value("token", BACKBONE), Value("layers", BACKBONE))
 CLASSIFIER = "cervibench.models.reference.classifier:ReferenceClassifier"
 SEGMENTER = "cervibench.models.reference.segmenter:ReferenceSegmenter"
 
@@ -43,25 +46,27 @@ class SettingsWithReference(Settings):
 
 def stage(settings: SettingsWithReference, modality: Modality) -> Stage:
     grid = settings.dinov2_input.colposcopy if modality == "colposcopy" else settings.dinov2_input.cytology
-    function = call("cervibench.baselines.embeddings:patch_grid", columns=grid.columns, rows=grid.rows)
+    function = call(
+        "cervibench.baselines.reference_views:views", modality=modality, columns=grid.columns, rows=grid.rows
+    )
     return Stage(name=BACKBONE, function=function, backbone=BACKBONE)
 
 
 def methods(settings: SettingsWithReference, summary: Summary) -> Iterator[Method]:
     if settings.reference.enabled:
-        yield from _reference(settings.reference, summary)
-        yield from general.methods(settings.classifiers, BACKBONE, family=BACKBONE)
+        for method in _reference(settings.reference, summary):
+            yield method.noting(SLOT.note(settings.backbones))
+        yield from general.on_slot(settings, SLOT, family=BACKBONE)
 
 
 def _reference(settings: Reference, summary: Summary) -> Iterator[Method]:
     """`reference` both classifies and segments, so it is declared once for each kind of task."""
     cells = summary.modality == "cytology"
     masked = summary.segmentation is not None
-    note = shortened(settings.steps, FULL_STEPS, "steps") if cells else ""
-    if not masked:
-        note = "too few masks to learn from: the region is the whole picture"
+    short = shortened(settings.steps, FULL_STEPS, "steps") if cells else ""
 
     def declare(name: str, estimator: str, **changes: Any) -> Method:
+        segmenting = estimator == SEGMENTER or set(MEASURES) & set(changes["parts"])
         return Method(
             name=name,
             family=NAME,
@@ -70,12 +75,10 @@ def _reference(settings: Reference, summary: Summary) -> Iterator[Method]:
             role="reference" if name == NAME else "ablation",
             segments=estimator == SEGMENTER,
             headline=name == NAME,
-            note=note,
+            note=short if segmenting else "",
         )
 
-    # On photographs the embedding mostly recognises the patient, so it is left out where there is a lesion to measure.
-    parts = PARTS if cells or not masked else PARTS[:2]
-    reference = declare(NAME, CLASSIFIER, segmenting=masked, parts=parts)
+    reference = declare(NAME, CLASSIFIER, parts=VIEWS)
     yield reference
     yield declare(NAME, SEGMENTER)
     if summary.clinical:
@@ -83,10 +86,12 @@ def _reference(settings: Reference, summary: Summary) -> Iterator[Method]:
     if not settings.ablation:
         return
 
-    for part in PARTS:
-        name = f"{NAME}_{'without' if part in parts else 'with'}_{part}"
-        yield declare(name, CLASSIFIER, segmenting=masked, parts=tuple(sorted(set(parts) ^ {part})))
+    for view in VIEWS:
+        yield declare(f"{NAME}_without_{view}", CLASSIFIER, parts=tuple(other for other in VIEWS if other != view))
     if masked:
-        yield declare(f"{NAME}_without_segmenter", CLASSIFIER, segmenting=False, parts=PARTS)
+        # Other tasks have other training images, and would each need segmenters of their own.
+        tasks = [task for task in summary.tasks if task.name in ("binary", "grade")]
+        trials = tuple(Trial(task.name, protocol) for task in tasks for protocol in task.protocols)
+        yield replace(declare(f"{NAME}_with_segmenter", CLASSIFIER, parts=VIEWS + MEASURES), trials=trials)
     if cells:
         yield declare(f"{NAME}_without_refinement", SEGMENTER, refine=False)

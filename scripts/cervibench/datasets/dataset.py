@@ -1,14 +1,17 @@
 """A checked data set, as later jobs read it."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 
 from cervibench.arrays import Array
 from cervibench.atomic import read_json
 from cervibench.datasets.inputs import MethodInputs
-from cervibench.datasets.summary import Summary
+from cervibench.datasets.summary import ImageFacts, Summary, as_facts
+from cervibench.errors import InputError
 from cervibench.paths import DatasetFolder
 from cervibench.specs import HELD_OUT, Task
 from cervibench.tables import read_frame
@@ -42,6 +45,13 @@ class Dataset:
         chosen = self.samples.loc[rows]
         truth = pd.Index(task.classes).get_indexer(chosen[task.column])
         return chosen.assign(truth=truth)[truth >= 0]
+
+    def facts(self, image: str) -> ImageFacts:
+        row = self.samples.loc[self.samples["image"] == image, [field.name for field in fields(ImageFacts)]]
+        if row.empty:
+            sheet = self.folder.file(self.folder.paths.sheet)
+            raise InputError(f"{self.name} has no image called {image}; the ids are in {sheet}")
+        return as_facts(pa.Table.from_pandas(row, preserve_index=False).to_pylist()[0])
 
     def picture(self, step: str, image: str) -> Array:
         return self.inputs.picture(step, image)

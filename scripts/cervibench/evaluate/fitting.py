@@ -13,10 +13,11 @@ from cervibench.evaluate.examples import Examples
 from cervibench.evaluate.operating_points import Thresholds, thresholds
 from cervibench.evaluate.predictions import Predictions, joined
 from cervibench.evaluate.protocols import Split
-from cervibench.models.build import build, class_scores, fit
+from cervibench.models.build import build, class_scores, fit, held_out_scores
 from cervibench.models.checkpoints import Checkpoints
 from cervibench.models.memo import Memo
 from cervibench.models.splits import inner_tests
+from cervibench.models.tuning.start import Start, own_start
 from cervibench.segment.regions import REGION, pixel_counts
 from cervibench.specs import Method
 
@@ -28,11 +29,11 @@ class Fitter:
     seed: int
     memo: Memo | None = None
     checkpoints: Checkpoints | None = None
-    pretrained: Mapping[str, Any] = field(default_factory=dict)  # networks, by backbone
+    pretrained: Mapping[str, Start] = field(default_factory=dict)  # by backbone
     observer: Callable[[Any], None] | None = None  # is shown each model of `predict` once it is fitted
     inner_folds: int | None = None  # for the operating points; without, none are set
 
-    def fit(self, method: Method, examples: Examples, rows: Array, groups: Array) -> Any:
+    def fit(self, method: Method, examples: Examples, rows: Array, groups: Array, for_saving: bool = False) -> Any:
         """Nothing of the other rows reaches the estimator: no feature, label, group or mask."""
         assert method.estimator
         targets = examples.masks if method.segments else examples.truth
@@ -43,8 +44,9 @@ class Fitter:
             groups=groups,
             grades=examples.grades[rows],
             masks=examples.masks[rows],
-            pretrained=self.pretrained.get(method.backbone or ""),
+            pretrained=own_start(method.network) if method.network else self.pretrained.get(method.backbone or ""),
             checkpoints=self.checkpoints,
+            for_saving=for_saving,
         )
 
     def predict(self, method: Method, training: Examples, testing: Examples, splits: Iterable[Split]) -> Predictions:
@@ -73,19 +75,19 @@ class Fitter:
             return thresholds(*model.held_out_scores())
 
         truth = examples.truth[rows]
-        costly = method.backbone or len(rows) > MANY_ROWS
-        scores, scored = np.zeros((len(rows), 2)), np.zeros(len(rows), bool)
-        for held_out in inner_tests(truth, groups, self.inner_folds, self.seed)[: 1 if costly else None]:
-            try:
-                inner = self.fit(method, examples, rows[~held_out], groups[~held_out])
-                scores[held_out] = class_scores(inner, examples.X[rows[held_out]], 2)
-            except ValueError as error:
-                if method.role != "own":
-                    raise
-                print(f"{method.name} has no operating points, since it fails on an inner fold: {error}")
-                return Thresholds()
-            scored |= held_out
-        return thresholds(truth[scored], scores[scored])
+        costly = method.trains_a_network or len(rows) > MANY_ROWS
+        tests = inner_tests(truth, groups, self.inner_folds, self.seed)[: 1 if costly else None]
+
+        def scored(test: Array) -> Array:
+            return class_scores(self.fit(method, examples, rows[~test], groups[~test]), examples.X[rows[test]], 2)
+
+        try:
+            return thresholds(*held_out_scores(truth, tests, scored, classes=2))
+        except ValueError as error:
+            if method.role != "own":
+                raise
+            print(f"{method.name} has no operating points, since it fails on an inner fold: {error}")
+            return Thresholds()
 
 
 def _predictions(model: Any, method: Method, testing: Examples, split: Split, found: Thresholds | None) -> Predictions:

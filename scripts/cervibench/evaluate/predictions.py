@@ -17,6 +17,7 @@ from cervibench.evaluate.operating_points import Thresholds
 from cervibench.export import write_csv
 from cervibench.store import read_arrays, write_arrays
 
+WORST = 8
 PIXEL_COUNTS = ["true_negative", "false_positive", "false_negative", "true_positive"]
 
 
@@ -53,6 +54,15 @@ class Predictions:
     @property
     def repeated_folds(self) -> Array:
         return self.by_repeat(self.fold)
+
+    def quality(self, segments: bool = False) -> Array:
+        """Each image's Dice, or its score for the true class, as a mean over the repeats."""
+        each = dice(self.scores) if segments else self.scores[np.arange(len(self.truth)), self.truth]
+        return self.by_repeat(each).mean(axis=0)
+
+    def worst(self, segments: bool = False) -> Array:
+        """The positions of the images of least `quality`."""
+        return np.argsort(self.quality(segments), kind="stable")[:WORST]
 
     def flags(self) -> dict[str, Array]:
         """For each operating point: 1 where the score reaches its threshold, 0 where not, and NaN without one."""

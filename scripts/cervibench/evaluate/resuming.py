@@ -1,17 +1,20 @@
 """What a job gives to the estimators that train a pretrained network: the network, and a place for checkpoints."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from cervibench.arrays import Array
-from cervibench.backbones.network import load_pretrained
+from cervibench.backbones.weights import weights_folder
 from cervibench.claims import Claims
 from cervibench.code_version import code_version
 from cervibench.digest import digest
 from cervibench.errors import DamagedFileError
 from cervibench.evaluate.fitting import Fitter
 from cervibench.models.memo import Memo
+from cervibench.models.tuning.start import Start
 from cervibench.paths import DatasetFolder
 from cervibench.specs import Method, Weights
 from cervibench.store import read_arrays, write_arrays
@@ -39,6 +42,13 @@ class CheckpointFiles:
         return path
 
 
+def start_from(weights: Weights) -> Start:
+    from cervibench.backbones.network import load_pretrained
+
+    network = load_pretrained(str(weights_folder(weights)), weights.model)
+    return Start(partial(copy.deepcopy, network), weights.mean, weights.std)
+
+
 @contextmanager
 def resumable_fitter(
     methods: Sequence[Method],
@@ -52,14 +62,16 @@ def resumable_fitter(
     inner_folds: int | None = None,
 ) -> Iterator[Fitter]:
     """The checkpoints are deleted once the block has succeeded."""
-    if not weights:
+    if not any(method.trains_a_network for method in methods):
         yield Fitter(seed, memo, inner_folds=inner_folds)
         return
 
-    classes = [name for method in methods if method.estimator for name in method.estimator.classes]
-    checkpoints = CheckpointFiles(folder, claims, digest(job, weights, code_version(*classes)))
-    pretrained = {each.backbone: load_pretrained(each) for each in weights}
-    yield Fitter(seed, memo, checkpoints, pretrained, inner_folds=inner_folds)
+    networks = [method.network for method in methods]
+    code = code_version(*(name for method in methods for name in method.code))
+    checkpoints = CheckpointFiles(folder, claims, digest(job, weights, networks, code))
+    yield Fitter(
+        seed, memo, checkpoints, {each.backbone: start_from(each) for each in weights}, inner_folds=inner_folds
+    )
 
     for path in checkpoints.used:
         path.unlink(missing_ok=True)

@@ -63,15 +63,11 @@ class PageWriter:
 
         csv, latex = self._add(item)
         write_csv(csv, frame.assign(note=["; ".join(filter(None, [*self.marks, note])) for note in notes]))
-        write_latex(latex, frame, f"{caption} {self._marked()}")
+        write_latex(latex, frame, f"{caption} {_as_note(self.marks)}")
 
     def figure(self, name: str, figure: Figure, caption: str, notes: Iterable[str] = ()) -> None:
         """The marks, and the `notes` of the methods shown, are written on the figure itself."""
-        lines = textwrap.wrap(self._marked(notes), int(figure.get_figwidth() * 17))
-        if lines:
-            figure.set_figheight(figure.get_figheight() + 0.14 * len(lines))
-            figure.supxlabel("\n".join(lines), fontsize=7, color="#8a4b00")
-
+        write_marks(figure, "", [*self.marks, *notes])
         png, pdf = self._add(Item(kind="figure", name=name, caption=caption, section=self.section))
         with replacing(png) as partial:
             figure.savefig(partial, format="png", dpi=130)
@@ -88,6 +84,15 @@ class PageWriter:
         self.items.append(item)
         return files
 
-    def _marked(self, notes: Iterable[str] = ()) -> str:
-        marks = list(dict.fromkeys(filter(None, [*self.marks, *notes])))
-        return f"Note: {'; '.join(marks)}." if marks else ""
+
+def write_marks(figure: Figure, text: str, marks: Iterable[str]) -> None:
+    """Below the figure."""
+    lines = textwrap.wrap(f"{text} {_as_note(marks)}".strip(), int(figure.get_figwidth() * 17))
+    if lines:
+        figure.set_figheight(figure.get_figheight() + 0.14 * len(lines))
+        figure.supxlabel("\n".join(lines), fontsize=7, color="#8a4b00")
+
+
+def _as_note(marks: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(filter(None, marks)))
+    return f"Note: {'; '.join(distinct)}." if distinct else ""

@@ -1,6 +1,6 @@
 """From a method's declaration to a fitted estimator, and from that to scores."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -63,6 +63,17 @@ def class_scores(model: Any, X: Array, classes: int) -> Array:
     scores = np.zeros((len(X), classes))
     scores[:, model.classes_] = found
     return scores
+
+
+def held_out_scores(
+    labels: Array, tests: Sequence[Array], scored: Callable[[Array], Array], classes: int
+) -> tuple[Array, Array]:
+    """The labels and scores of the rows that the inner folds hold out. `scored` fits without one and scores it."""
+    scores, held_out = np.zeros((len(labels), classes)), np.zeros(len(labels), bool)
+    for test in tests:
+        scores[test] = scored(test)
+        held_out |= test
+    return labels[held_out], scores[held_out]
 
 
 def from_margins(margins: Array) -> Array:

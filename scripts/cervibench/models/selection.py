@@ -1,5 +1,6 @@
 """Picking a winner inside the training fold, where two papers pick it on the test data."""
 
+from functools import partial
 from itertools import product
 from typing import Any, Self
 
@@ -8,7 +9,7 @@ from sklearn.base import clone
 
 from cervibench.arrays import Array
 from cervibench.models.base import Classifier
-from cervibench.models.build import class_scores, fit
+from cervibench.models.build import class_scores, fit, held_out_scores
 from cervibench.models.checkpoints import Checkpoints
 from cervibench.models.splits import inner_tests
 
@@ -47,23 +48,19 @@ class BestOf(Classifier):
         def fitted(candidate: Any, X: Array, y: Array) -> Any:
             return fit(clone(candidate), X, y, pretrained=pretrained, checkpoints=checkpoints)
 
-        held_out = np.concatenate([np.zeros(0, int), *map(np.flatnonzero, tests)])
         self.classes_, codes = np.unique(y, return_inverse=True)
 
-        def inner_scores(candidate: Any, block: Array) -> Array:
-            scores = np.zeros((len(y), len(self.classes_)))
-            for test in tests:
-                scores[test] = class_scores(
-                    fitted(candidate, block[~test], codes[~test]), block[test], len(self.classes_)
-                )
-            return scores[held_out]
+        def scored(candidate: Any, block: Array, test: Array) -> Array:
+            return class_scores(fitted(candidate, block[~test], codes[~test]), block[test], len(self.classes_))
 
         pairs = list(product(self.candidates, range(self.blocks)))
-        scores = [inner_scores(candidate, self._block(X, block)) for candidate, block in pairs]
-        best = int(np.argmax([(each.argmax(axis=1) == codes[held_out]).sum() for each in scores]))
+        tried = [
+            held_out_scores(codes, tests, partial(scored, candidate, self._block(X, block)), len(self.classes_))
+            for candidate, block in pairs
+        ]
+        best = int(np.argmax([np.sum(scores.argmax(axis=1) == truth) for truth, scores in tried]))
         winner, self.block_ = pairs[best]
-        self.winner_ = fitted(winner, self._block(X, self.block_), y)
-        self.held_out_ = (codes[held_out], scores[best])
+        self.winner_, self.held_out_ = fitted(winner, self._block(X, self.block_), y), tried[best]
         return self
 
     def held_out_scores(self) -> tuple[Array, Array]:

@@ -9,7 +9,10 @@ import pywt
 
 from cervibench.arrays import Array, checked_gray
 from cervibench.images import resize
-from cervibench.jit import kernel, reads, writes
+from cervibench.jit import INT, kernel, reads, writes
+
+NARROW_ROWS = 256  # so many bytes sum to less than 2¹⁶, and narrow sums vectorise best
+LANES = 64  # rows are padded to a multiple of this, so that no loop ends in single steps
 
 
 class Ridgelet(NamedTuple):
@@ -30,26 +33,50 @@ def finite_radon(square: Array) -> Array:
     if not _is_prime_square(square):
         raise ValueError(f"expected a square whose side is prime, got shape {square.shape}")
     p = len(square)
-    # 257 bytes sum to 65,535 at most, and narrow sums vectorise best.
-    work = square.astype(np.uint16 if square.dtype == np.uint8 and p <= 257 else np.float64)
-    out = np.zeros((p + 1, p), work.dtype)
-    _sum_lines(np.ascontiguousarray(np.tile(work, 2)), out)
-    out[p] = work.sum(axis=1)
-    return out.astype(np.float64 if square.dtype.kind == "f" else np.int64)
+    if square.dtype != np.uint8:
+        out = np.vstack([_line_sums(square.astype(np.float64), 0), square.sum(axis=1, dtype=np.float64)])
+        return out if square.dtype.kind == "f" else out.astype(np.int64)
+
+    out = np.zeros((p + 1, p), np.int64)
+    for first in range(0, p, NARROW_ROWS):
+        out[:p] += _line_sums(square[first : first + NARROW_ROWS].astype(np.uint16), first)
+    out[p] = square.sum(axis=1)
+    return out
 
 
-@kernel((reads("uint16", 2), writes("uint16", 2)), (reads("float64", 2), writes("float64", 2)))
-def _sum_lines(doubled: Array, out: Array) -> None:
-    p = doubled.shape[0]
+def _line_sums(rows: Array, first: int) -> Array:
+    """The share of those rows of the square, the first of which is its row `first`."""
+    p = rows.shape[1]
+    width = -(-p // LANES) * LANES
+    out = np.zeros((p, width), rows.dtype)
+    _sum_lines(np.take(rows, np.arange(p + width), axis=1, mode="wrap"), first, out)
+    return out[:, :p]
+
+
+@kernel((INT, INT))
+def _wrapped(shift: int, p: int) -> int:
+    return shift - p if shift >= p else shift
+
+
+@kernel((reads("uint16", 2), INT, writes("uint16", 2)), (reads("float64", 2), INT, writes("float64", 2)))
+def _sum_lines(repeated: Array, first: int, out: Array) -> None:
+    """Four rows at a time, which saves three of four loads and stores of the total."""
+    p, width = out.shape
+    rows = repeated.shape[0]
     for slope in range(p):
-        total, shift = out[slope], 0
-        for r in range(p):
-            row = doubled[r, shift:]
-            for i in range(p):
-                total[i] += row[i]
-            shift += slope
-            if shift >= p:
-                shift -= p
+        total, shift = out[slope], slope * first % p
+        twice, thrice, step = 2 * slope % p, 3 * slope % p, 4 * slope % p
+        for r in range(0, rows - 3, 4):
+            a, b = repeated[r, shift:], repeated[r + 1, _wrapped(shift + slope, p) :]
+            c, d = repeated[r + 2, _wrapped(shift + twice, p) :], repeated[r + 3, _wrapped(shift + thrice, p) :]
+            for i in range(width):
+                total[i] += a[i] + b[i] + c[i] + d[i]
+            shift = _wrapped(shift + step, p)
+        for r in range(rows - rows % 4, rows):
+            a = repeated[r, shift:]
+            for i in range(width):
+                total[i] += a[i]
+            shift = _wrapped(shift + slope, p)
 
 
 def ridgelet(gray: Array, size: int | None = None, wavelet: str = "db4", levels: int = 3) -> Ridgelet:

@@ -8,6 +8,7 @@ import pandas as pd
 from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.overlap import Overlap
 from cervibench.evaluate.boards import Board
+from cervibench.evaluate.occlusion import HeatMaps
 from cervibench.figures.page import PageWriter
 from cervibench.report.breakdowns import across_protocols, by_subgroup
 from cervibench.report.characteristics import characteristics
@@ -26,6 +27,7 @@ def write_comparison(
     subgroups: pd.DataFrame | None,
     transfers: Sequence[Transfer],
     overlaps: Sequence[Overlap],
+    heat_maps: HeatMaps,
 ) -> DatasetPage:
     results = []
     for task, of_task in groupby(boards, lambda board: board.task.name):
@@ -36,6 +38,7 @@ def write_comparison(
                 continue
             page.section = f"Task: {task}" if protocol == LEAK_FREE else f"Task: {task}, {leaderboard.board.in_words}"
             leaderboard.write()
+            leaderboard.write_heat_maps(heat_maps)
             results.append(leaderboard.result(page.section))
             if protocol == LEAK_FREE:
                 across_protocols(leaderboards, page)

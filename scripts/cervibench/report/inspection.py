@@ -9,23 +9,20 @@ from matplotlib.figure import Figure
 
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
-from cervibench.errors import InputError
 from cervibench.evaluate.dice import dice
 from cervibench.evaluate.predictions import ResultKey, Results
 from cervibench.figures import charts
 from cervibench.images import to_gray
 from cervibench.specs import EXPERT, LEAK_FREE, ORIGINAL, Method, Stage
+from cervibench.stages.drawing import Pictures
 from cervibench.store import read_arrays
 
 COLUMNS = 6
 
 
 def inspect(data: Dataset, image: str, stages: Sequence[Stage], methods: Sequence[Method], results: Results) -> Figure:
-    found = list(data.samples[data.samples["image"] == image].itertuples())
-    if not found:
-        sheet = data.folder.file(data.folder.paths.sheet)
-        raise InputError(f"{data.name} has no image called {image}; the ids are in {sheet}")
-    sample = found[0]
+    picture = Pictures(data.folder, stages, data.facts(image))
+    sample = next(data.samples[data.samples["image"] == image].itertuples())
 
     stages = [stage for stage in stages if stage.annotation != "boxes" or len(sample.boxes)]
     steps = [ORIGINAL, EXPERT] if sample.masked else [ORIGINAL]
@@ -38,7 +35,7 @@ def inspect(data: Dataset, image: str, stages: Sequence[Stage], methods: Sequenc
     figure = Figure((14, sum(heights) + 0.6), layout="constrained")
     top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=heights).flat
     for number, step in enumerate(steps, 1):
-        charts.show(top.add_subplot(rows, COLUMNS, number), data.picture(step, image), step)
+        charts.show(top.add_subplot(rows, COLUMNS, number), picture(step), step)
     _draw_histograms(middle, _histograms(data, image, stages))
     for number, (title, bars) in enumerate(scores.items(), 1):
         bottom.add_subplot(1, len(scores), number, title=title, xlim=(0, 1)).barh(list(bars), list(bars.values()))

@@ -10,11 +10,12 @@ import pandas as pd
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.boards import Board
-from cervibench.evaluate.dice import dice
+from cervibench.evaluate.occlusion import HeatMaps
 from cervibench.evaluate.operating_points import Thresholds
 from cervibench.evaluate.scoring import FROM_BEST, OVER_CLINICAL, comparison_name
 from cervibench.evaluate.statistics import friedman
 from cervibench.figures import charts
+from cervibench.figures.heat_maps import LEGEND, heat_gallery
 from cervibench.figures.page import PageWriter
 from cervibench.figures.ranks import rank_test
 from cervibench.models.splits import group_folds
@@ -22,7 +23,7 @@ from cervibench.report.contents import TaskResult
 from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
 from cervibench.specs import EXPERT, LEAK_FREE, ORIGINAL, RANDOM_SPLIT
 
-WORST, BLOCKS = 8, 5
+BLOCKS = 5
 OPERATING_POINTS = (
     " Both thresholds are set on the training images: at balance, for equal sensitivity and specificity; at 95, for"
     " 95% sensitivity. Balanced accuracy is of the class with the highest score."
@@ -57,6 +58,13 @@ class Leaderboard:
             self._curves()
         if not self.page.anonymous:
             self._worst_errors()
+
+    def write_heat_maps(self, maps: HeatMaps) -> None:
+        for (task, method), by_image in maps.items():
+            if (task, LEAK_FREE) == (self.task.name, self.board.protocol):
+                caption = f"The worst cases of {method}, by the fold that did not train on each. {LEGEND}"
+                figure = heat_gallery(self.data, self.task, by_image)
+                self.page.figure(f"{self.name}_heat_{method}", figure, caption, [self.ranked["note"][method]])
 
     def result(self, section: str) -> TaskResult:
         best = self.ranked.loc[self.best]
@@ -172,12 +180,11 @@ class Leaderboard:
         self.page.figure(f"{self.name}_curves", figure, caption, self.ranked["note"][names])
 
     def _worst_errors(self) -> None:
-        scores, truth, classes = self.runs[self.best].repeated_scores, self.scorer.truth, self.task.classes
-        mean = scores.mean(axis=0)
-        quality = dice(scores).mean(axis=0) if self.task.segments else mean[np.arange(len(truth)), truth]
+        run, truth, classes = self.runs[self.best], self.scorer.truth, self.task.classes
+        mean, quality = run.repeated_scores.mean(axis=0), run.quality(self.task.segments)
 
         cells = []
-        for row in np.argsort(quality, kind="stable")[:WORST]:
+        for row in run.worst(self.task.segments):
             image = self.scorer.samples["image"].iloc[row]
             picture = self.data.picture(ORIGINAL, image)
             if self.task.segments:

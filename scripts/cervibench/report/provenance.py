@@ -19,6 +19,7 @@ PACKAGES = (
     "numba",
     "pandas",
     "scikit-learn",
+    "openvino",
     "torch",
     "transformers",
     "pillow",
@@ -28,7 +29,9 @@ PACKAGES = (
 def versions(weights: Iterable[Weights]) -> dict[str, str]:
     installed = {package.name.lower(): package.version for package in metadata.distributions()}
     found = {"python": platform.python_version()} | {name: installed[name] for name in PACKAGES if name in installed}
-    return found | {each.backbone: f"{each.model} at {each.revision or each.checksum}" for each in weights}
+    return found | {
+        each.backbone: f"{each.model} at {each.revision or each.checksum}, {each.precision}" for each in weights
+    }
 
 
 def commit(home: Path) -> str:

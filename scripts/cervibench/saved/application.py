@@ -1,5 +1,6 @@
 """Applying a saved model to images, through the same stages as the pipeline's."""
 
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +11,7 @@ import pandas as pd
 
 from cervibench.arrays import Array
 from cervibench.atomic import write_bytes
-from cervibench.backbones.network import FrozenNetwork
+from cervibench.backbones.frozen import FrozenNetwork
 from cervibench.datasets.columns import values_of
 from cervibench.datasets.inputs import MethodInputs
 from cervibench.datasets.intake import take_in
@@ -22,9 +23,10 @@ from cervibench.models.build import class_scores
 from cervibench.paths import DatasetFolder, Paths
 from cervibench.saved.model import SavedModel
 from cervibench.specs import ORIGINAL, Stage
-from cervibench.stages.runner import Runner
+from cervibench.stages.applying import run_stages
 from cervibench.store import read_picture
-from cervibench.tables import write_values
+
+THREADS = int(os.environ.get("OMP_NUM_THREADS") or os.process_cpu_count() or 1)
 
 
 @contextmanager
@@ -37,12 +39,11 @@ def applied(saved: SavedModel, entries: Sequence[Entry]) -> Iterator[Application
 class Application:
     def __init__(self, saved: SavedModel, entries: Sequence[Entry], folder: DatasetFolder) -> None:
         self.saved, self.about, self._folder = saved, saved.about, folder
-        self._networks = {weights.backbone: FrozenNetwork(weights, "cpu") for weights in saved.about.weights}
         self.images = [entry.image for entry in entries]
 
         clinical = {column.stored: values_of(column, entries) for column in self.about.method.clinical}
         self.facts = self._ingest(entries)
-        tables = [self._run(stage, self.facts) for stage in self.about.stages]
+        tables = self._run_stages()
         self.inputs = MethodInputs(folder, tables, pd.DataFrame({"image": self.images, **clinical}, dtype=object))
         self._X = self.inputs.of(self.about.method, self.images)
 
@@ -70,7 +71,7 @@ class Application:
 
     def _ingest(self, entries: Sequence[Entry]) -> list[ImageFacts]:
         method = self.about.method
-        intake = take_in(entries, self._folder, self.about.longest_side, self.about.conventions)
+        intake = take_in(entries, self._folder, self.about.longest_side, self.about.conventions, THREADS)
         problems = [message for _, message in intake.unreadable] + intake.ambiguous
         for entry, found in intake.readable:
             if method.needs_boxes and not found.facts.boxes:
@@ -82,15 +83,10 @@ class Application:
             raise InputError("this method needs an expert's annotation; give a sheet with boxes or masks")
         return facts
 
-    def _run(self, stage: Stage, facts: list[ImageFacts]) -> Path:
-        template = self._folder.picture("template", stage.name) if stage.template else None
-        if template:
-            write_bytes(template, self.saved.templates[stage.name])
-        embed = self._networks[stage.backbone].embed if stage.backbone else None
-        runner = Runner(stage, self._folder, template=template, embed=embed)
-        if not all(map(runner.applies_to, facts)):
-            raise InputError(f"the stage {stage.name} needs an expert's box; give a sheet with boxes or masks")
-
-        table = self._folder.file(self._folder.paths.table(stage), stage=stage.name)
-        write_values(table, [runner.table_part(facts)])
-        return table
+    def _run_stages(self) -> list[Path]:
+        about = self.about
+        templates = {stage: self._folder.picture("template", stage) for stage in self.saved.templates}
+        for stage, file in templates.items():
+            write_bytes(file, self.saved.templates[stage])
+        networks = {weights.backbone: FrozenNetwork(weights, "cpu", THREADS) for weights in about.weights}
+        return run_stages(about.method, about.stages, self._folder, self.facts, networks=networks, templates=templates)

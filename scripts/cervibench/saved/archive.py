@@ -1,4 +1,4 @@
-"""The file format: a zip of model.json, the estimator in skops's format, and a few pictures. No pickle."""
+"""The file format: a zip of model.json, the estimator, and a few pictures."""
 
 import io
 import json
@@ -20,10 +20,12 @@ from sklearn.exceptions import InconsistentVersionWarning
 from cervibench.atomic import replacing
 from cervibench.errors import InputError
 from cervibench.loading import load
+from cervibench.models.tuning.start import own_start
 from cervibench.saved import format_1
+from cervibench.saved.estimators import PICKLE, SKOPS, dumped, unpickled
 from cervibench.saved.model import Description, SavedModel
 from cervibench.specs import Picture, Stage
-from cervibench.stages.sample import Outcome
+from cervibench.stages.sample import Outcome, Viewing
 
 FORMAT_VERSION = 2
 TRUSTED = {"numpy.dtype", "sklearn.neighbors._kd_tree.KDTree", "sklearn.metrics._dist_metrics.EuclideanDistance64"}
@@ -36,7 +38,7 @@ def write_model(path: str | Path, saved: SavedModel) -> None:
     np.savez(expected, allow_pickle=False, **saved.expected)
     with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         archive.writestr("model.json", json.dumps({"format_version": FORMAT_VERSION, **asdict(saved.about)}, indent=1))
-        archive.writestr("estimator.skops", skops.io.dumps(saved.estimator))
+        archive.writestr(*dumped(saved.estimator, own=saved.about.method.role == "own"))
         archive.writestr("expected.npz", expected.getvalue())
         for stage, content in saved.templates.items():
             archive.writestr(f"templates/{stage}.png", content)
@@ -60,12 +62,14 @@ def read_model(path: Path, trust: bool = False) -> SavedModel:
             about, templates = TypeAdapter(Description).validate_python(stored), _folder(members, "templates")
         expected = dict(np.load(io.BytesIO(members["expected.npz"]))) if version > 1 else {}
         _check_names(about, list(templates))
-        types = skops.io.get_untrusted_types(data=members["estimator.skops"])
+        types = [] if PICKLE in members else skops.io.get_untrusted_types(data=members[SKOPS])
     except UNREADABLE as error:
         raise InputError(f"{path}: cannot be read as a saved model ({error})") from error
 
     foreign = [name for name in types if not _is_our_estimator(name)]
     foreign += [stage.function.name for stage in about.stages if not _is_our_stage(stage)]
+    foreign += [about.method.network.name] if about.method.network else []
+    foreign += ["a pickled estimator"] if PICKLE in members else []
     if foreign and not trust:
         names = ", ".join(foreign)
         raise InputError(f"{path} names code that is not cervibench's: {names}. If you trust it, add --trust.")
@@ -77,9 +81,13 @@ def read_model(path: Path, trust: bool = False) -> SavedModel:
         # Tests hold our own estimators of format 1 to their scores, and later formats carry probes.
         checked = version > 1 or about.method.role != "own"
         with warnings.catch_warnings(action="ignore" if checked else "default", category=InconsistentVersionWarning):
-            estimator = skops.io.loads(members["estimator.skops"], trusted=types)
+            estimator = (
+                unpickled(members[PICKLE]) if PICKLE in members else skops.io.loads(members[SKOPS], trusted=types)
+            )
     except (ImportError, AttributeError) as error:
         raise InputError(f"{path} needs code that cannot be found from this folder ({error})") from error
+    if about.method.network:
+        estimator.own_network = own_start(about.method.network)
     if version == 1:
         format_1.update_estimator(estimator)
         about = format_1.with_threshold(about, estimator)
@@ -105,7 +113,7 @@ def _check_names(about: Description, templates: list[str]) -> None:
 def _is_our_stage(stage: Stage) -> bool:
     if stage.own or not re.fullmatch(r"cervibench(\.\w+)+(?<!\.py):\w+", stage.function.name):
         return False
-    return getattr(load(stage.function.name), "__annotations__", {}).get("return") is Outcome
+    return getattr(load(stage.function.name), "__annotations__", {}).get("return") in (Outcome, Viewing)
 
 
 def _is_our_estimator(name: str) -> bool:

@@ -8,20 +8,34 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
 from cervibench.backbones.weights import locate, weights_folder
 from cervibench.datasets.listing import Conventions, MaskValues
+from cervibench.models.reference.kernel import BlockKernel
 from cervibench.saved.model import Description, Origin
-from cervibench.specs import Estimator, Features, Method, Picture, Stage, Template, Value, Weights, call
+from cervibench.specs import (
+    IMAGENET_MEAN,
+    IMAGENET_STD,
+    Estimator,
+    Features,
+    Method,
+    Picture,
+    Stage,
+    Template,
+    Value,
+    Weights,
+    call,
+)
 
 Stored = Mapping[str, Any]
 
 # By the stage's module or, for a segmentation, by its function.
 FUNCTIONS = {
     "controls": "baselines.control_features:describe",
-    "dinov2": "baselines.embeddings:patch_grid",
+    "dinov2": "saved.format_1_stages:patch_grid",
     "denoised": "studies.glcm.denoising:denoised",
     "dark_nucleus": "studies.glcm.segmentation:nucleus",
     "glcm": "studies.glcm.features:texture",
@@ -109,10 +123,24 @@ def update_estimator(estimator: Any) -> None:
         update_estimator(estimator.winner_)
     elif kind == "reference.classifier.ReferenceClassifier":
         update_estimator(estimator.segmenter_)
+        _update_fusion(estimator.fusion_)
     elif kind == "reference.segmenter.ReferenceSegmenter":
         estimator.number_ = 0
     elif kind == "finetune.FineTuned":
         estimator.architecture_ = (weights_folder(_weights("", estimator.model)) / "config.json").read_text("utf-8")
+        estimator.normalisation_, estimator.side = (IMAGENET_MEAN, IMAGENET_STD), None
+        estimator.predicts_in_bfloat16_ = estimator.bfloat16 and estimator.device == "cpu"
+
+
+def _update_fusion(fusion: Any) -> None:
+    """It held a scaler for each block, and its rows already scaled."""
+    fusion.kernels_, fusion.numbers_ = {}, {}
+    for number, (name, scaler) in enumerate(fusion.scalers_.items()):
+        kernel = BlockKernel(fusion.width)
+        kernel.mean_ = scaler.mean_[None]
+        kernel.factor_ = np.sqrt(fusion.width / len(scaler.scale_)) / scaler.scale_[None]
+        fusion.kernels_[name], fusion.numbers_[name] = kernel, number
+        fusion.rows_[name] = (fusion.rows_[name] * scaler.scale_ + scaler.mean_)[:, None]
 
 
 def _with_needs(specs: list[Stored]) -> Iterator[Stored]:

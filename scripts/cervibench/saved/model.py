@@ -43,11 +43,11 @@ class Description:
     own_code: str | None = None  # the same for the user's functions alone, without their libraries
 
     def code_names(self) -> list[str]:
-        estimators = self.method.estimator.classes if self.method.estimator else []
-        return ["cervibench.saved.application", *estimators, *(stage.function.name for stage in self.stages)]
+        return ["cervibench.saved.application", *self.method.code, *(stage.function.name for stage in self.stages)]
 
     def own_functions(self) -> list[str]:
-        return [stage.function.name for stage in self.stages if stage.own]
+        network = [self.method.network.name] if self.method.network else []
+        return [*(stage.function.name for stage in self.stages if stage.own), *network]
 
     def own_code_now(self) -> str:
         return code_version(*self.own_functions()).source

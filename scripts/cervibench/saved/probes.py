@@ -62,6 +62,9 @@ def verify(saved: SavedModel, path: Path) -> None:
 
 
 def _answers(saved: SavedModel, probes: Sequence[bytes]) -> dict[str, Array]:
+    """In float32, which is the same on every machine."""
+    exact = tuple(replace(weights, precision="float32") for weights in saved.about.weights)
+    saved = replace(saved, about=replace(saved.about, weights=exact))
     with tempfile.TemporaryDirectory() as scratch:
         entries = []
         for number, content in enumerate(probes):

@@ -28,7 +28,7 @@ def train(
 ) -> SavedModel:
     examples = examples_of(data, task, method)
     rows = np.arange(len(examples.rows))
-    estimator = fitter.fit(method, examples, rows, examples.groups)
+    estimator = fitter.fit(method, examples, rows, examples.groups, for_saving=True)
     found = fitter.thresholds(estimator, method, examples, rows, examples.groups)
     points = found._asdict() if found else {}
 

@@ -1,12 +1,13 @@
 """What a stage's function is given and what it gives back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from cervibench.arrays import Array
+from cervibench.backbones.anatomy import Anatomy, Embedding
 from cervibench.datasets.summary import ImageFacts
 from cervibench.images import to_gray
 from cervibench.segment.regions import measure, overlay
@@ -18,7 +19,7 @@ class Sample:
     facts: ImageFacts
     picture: Callable[[str], Array]  # after any step that the stage `needs`
     template: Callable[[], Array]  # the picture of the stage's `template`
-    embed: Callable[[Array], dict[str, Array]]  # the outputs of the stage's `backbone`
+    anatomy: Callable[[], Anatomy]  # of the stage's `backbone`
 
     def gray(self, step: str = ORIGINAL) -> Array:
         picture = self.picture(step)
@@ -34,6 +35,15 @@ class Outcome:
 
     values: Mapping[str, Any] = field(default_factory=dict)
     pictures: Mapping[str, Array] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Viewing:
+    """The pictures that the stage's `backbone` is to see, together with other images', and what to make of that."""
+
+    pictures: Sequence[Array]
+    describe: Callable[[Sequence[Embedding]], Outcome]
+    depths: int = 1
 
 
 def segmented(sample: Sample, step: str, mask: Array) -> Outcome:

@@ -1,26 +1,20 @@
 """One job's share of a stage."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
 
 import pyarrow.compute as pc
 
-from cervibench.arrays import Array
+from cervibench.backbones.anatomy import Network
 from cervibench.claims import Claims
 from cervibench.code_version import code_version
 from cervibench.datasets.summary import ImageFacts, Shard, as_facts
 from cervibench.digest import digest
 from cervibench.paths import DatasetFolder
 from cervibench.specs import ORIGINAL, Stage
-from cervibench.stages.runner import Runner, Values
+from cervibench.stages.runner import Runner
 from cervibench.store import read_key, write_arrays
 from cervibench.tables import read_table
-
-
-@dataclass(frozen=True)
-class Embedder:
-    embed: Callable[[Array], Values]
-    key: str  # stands for the network's weights, device and code
 
 
 def run_shard(
@@ -30,17 +24,24 @@ def run_shard(
     claims: Claims,
     *,
     samples: str,
-    earlier_stages: Iterable[str],
+    earlier: Sequence[Stage],
+    earlier_shards: Iterable[str],
     out: str,
-    embedder: Embedder | None = None,
+    network: Network | None = None,
+    network_key: str | None = None,
 ) -> None:
-    """Bring the shard's per-image files up to date, and stack their values in `out`."""
-    code = code_version(stage.function.name, Runner.__module__)
-    earlier_keys = [read_key(file).split()[0] for file in earlier_stages]
-    key = digest(stage, code, earlier_keys, shard.template, embedder and embedder.key)
+    """Bring the shard's per-image files up to date, and stack their values in `out`.
+
+    `earlier` has all the stages that this one needs, and `earlier_shards` the files of those that have a job.
+    `network_key` stands for the network's weights, device and code.
+    """
+    chain = [replace(each, keeps_pictures=False) for each in (*earlier, stage)]
+    code = code_version(*(each.function.name for each in chain), Runner.__module__)
+    templates = [read_key(file).split()[0] for file in earlier_shards] if any(each.template for each in earlier) else []
+    key = digest(chain, code, templates, shard.template, network_key)
     owner = DatasetFolder(folder.paths, (stage.template and stage.template.dataset) or folder.name)
     template = owner.picture(ORIGINAL, shard.template.image) if shard.template else None
-    runner = Runner(stage, folder, key, template, embedder.embed if embedder else None)
+    runner = Runner(stage, folder, earlier, key, template, network)
 
     images = list(filter(runner.applies_to, _images(samples, shard.number)))
     claims.add(file for facts in images for file in runner.files(facts.image))

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cervibench.backbones.naming import Slot
 from cervibench.datasets.summary import Summary
 from cervibench.settings import Settings, StudySection
 from cervibench.specs import Call, Method, Modality, Stage, Task
@@ -68,6 +69,7 @@ class Study[Own: StudySection]:
     paper_data: PaperData | None = None
 
     stages: Callable[[Own, Settings, Modality], Iterable[Stage]]
+    slot: Slot | None = None  # the pretrained network behind its feature set
     feature_set: str  # the stage that the general classifiers are given too
     methods: Callable[[Own, Settings, Task | None], Iterable[Method]]
     on_shared_folds: bool = False  # its own protocol uses them, and so the benchmark's fits

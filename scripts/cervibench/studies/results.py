@@ -1,6 +1,6 @@
 """What a study's `outputs` work with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,7 +14,8 @@ from cervibench.evaluate.scorer import Scorer
 from cervibench.figures.page import PageWriter
 from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
 from cervibench.settings import StudySection
-from cervibench.specs import AS_PUBLISHED, EXPERT, LEAK_FREE, Method, Task
+from cervibench.specs import AS_PUBLISHED, EXPERT, LEAK_FREE, Method, Stage, Task
+from cervibench.stages.drawing import Pictures
 from cervibench.studies import measures
 from cervibench.studies.declaration import CLOSEST
 
@@ -37,6 +38,7 @@ class StudyResults[Own: StudySection]:
     data: Dataset
     task: Task
     methods: Mapping[str, Method]  # the paper's, and the controls
+    stages: Sequence[Stage]
     results: Results
     measured: Mapping[str, pd.DataFrame]  # by reading
     curves: Mapping[str, Array]
@@ -94,9 +96,12 @@ class StudyResults[Own: StudySection]:
         chosen = masked_first.groupby("truth").head(per_class).sort_values("truth", kind="stable")
         return [(image, self.task.classes[truth]) for image, truth in zip(chosen["image"], chosen["truth"])]
 
+    def pictures(self, image: str) -> Pictures:
+        return Pictures(self.data.folder, self.stages, self.data.facts(image))
+
     def with_expert(self, step: str, image: str) -> Array:
         """A step's picture, with the expert's outline in blue if there is one."""
-        picture = self.data.picture(step, image)
+        picture = self.pictures(image)(step)
         if not self.data.samples.set_index("image")["masked"][image]:
             return picture
         return overlay(picture, self.data.picture(EXPERT, image) == REGION, EXPERT_COLOUR)

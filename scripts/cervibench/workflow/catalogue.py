@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from cervibench.backbones.naming import Slot, true_name
 from cervibench.baselines import controls, general, own, reference
 from cervibench.baselines.reference import SettingsWithReference
 from cervibench.datasets.summary import Summary
@@ -51,7 +52,13 @@ def declare_stages(settings: SettingsWithReference, dataset: str, modality: Moda
 
     for train in [pair.train for pair in settings.external if pair.test == dataset]:
         stages |= {stage.name: stage for stage in with_template_of(train, stages).values()}
+    if settings.keep_pictures:
+        return {name: replace(stage, keeps_pictures=bool(stage.pictures)) for name, stage in stages.items()}
     return stages
+
+
+def can_be_explained(method: Method) -> bool:
+    return not method.segments and not method.imported
 
 
 def with_template_of(train: str, stages: Mapping[str, Stage]) -> dict[str, Stage]:
@@ -69,11 +76,16 @@ def _serving(
     """All of a study's stages, and those that serve each of its readings."""
     study = all_studies()[name]
     variants = Variants(study.stages(study.section(settings), settings, modality))
-    serving = [
-        (reading, variants.add(reading.name, study.stages(reading.settings, settings, modality)))
-        for reading in readings_of(study, settings)
-    ]
+    serving = []
+    for reading in readings_of(study, settings):
+        taken = [part.stage for method in study.methods(reading.settings, settings, None) for part in method.arrays]
+        stages = study.stages(reading.settings, settings, modality)
+        serving.append((reading, variants.add(reading.name, stages, taken)))
     return variants.stages, serving
+
+
+def slots() -> list[Slot]:
+    return [reference.SLOT, *(study.slot for study in all_studies().values() if study.slot)]
 
 
 def crossed_sets(settings: SettingsWithReference, stages: dict[str, Stage]) -> list[str]:
@@ -123,6 +135,11 @@ class Catalogue:
         wanted = self.settings.learning_curve.methods
         return tuple(method for method in self.methods if method.name in wanted and not method.imported)
 
+    def explained_methods(self) -> list[str]:
+        """An anonymous report shows no pictures."""
+        wanted = () if self.settings.anonymous_report else self.settings.explain.methods
+        return [method.name for method in self.methods if method.name in wanted and can_be_explained(method)]
+
     def family(self, name: str) -> tuple[Method, ...]:
         return tuple(method for method in self.methods if method.family == name)
 
@@ -138,7 +155,11 @@ class Catalogue:
         """Those that a study's figures may draw on: all but the costly ones."""
         declared = all_studies()[study]
         stages = declared.stages(declared.section(self.settings), self.settings, self.summary.modality)
-        return tuple(stage for stage in stages if not stage.backbone)
+        return tuple(self.stages[stage.name] for stage in stages if not stage.backbone)
+
+    def stages_drawing(self, step: str) -> tuple[Stage, ...]:
+        """The one that draws a step comes last, after all that it needs."""
+        return with_needs(self.stages, [stage.name for stage in self.stages.values() if step in stage.pictures])
 
     def stages_in_use(self) -> tuple[Stage, ...]:
         names = crossed_sets(self.settings, self.stages)
@@ -176,7 +197,7 @@ class Catalogue:
             raise InputError(
                 f"class_weight of {method.name}: {self.dataset} has no class {unknown[0]}; it has {', '.join(classes)}"
             )
-        return replace(method, note="; ".join(filter(None, [method.note, "class_weight names no class of its data"])))
+        return method.noting("class_weight names no class of its data")
 
     def _place_readings(self, study: str) -> dict[str, PlacedReading]:
         placed = {}
@@ -194,10 +215,14 @@ class Catalogue:
             study = all_studies()[name]
             for method in study.methods(study.section(settings), settings, placement.task):
                 yield replace(method, study=name)
-            yield from general.methods(settings.classifiers, study.feature_set, family=name)
+            if study.slot:
+                yield from general.on_slot(settings, study.slot, family=name)
+            else:
+                yield from general.methods(settings.classifiers, study.feature_set, family=name)
         yield from reference.methods(settings, self.summary)
         for name in [*further_backbones(settings, self.stages), *settings.features]:
-            yield from general.methods(settings.classifiers, name, family=f"features_{name}")
+            note = f"frozen {true_name(settings.backbones[name])}" if name in settings.backbones else ""
+            yield from general.methods(settings.classifiers, name, f"features_{name}", note)
 
     def _with_trials(self, method: Method) -> Method:
         """The tasks that have what the method needs, each with its protocols."""

@@ -133,6 +133,11 @@ def _problems_between(settings: SettingsWithReference) -> list[str]:
     for name, own in settings.methods.items():
         if own.dataset and own.dataset not in known:
             problems.append(f"methods.{name}: no data set is called {own.dataset}; there are {known}")
+        if own.finetune and ":" not in own.finetune and own.finetune not in settings.backbones:
+            problems.append(
+                f"methods.{name}.finetune: {own.finetune} is neither an entry of `backbones` "
+                f"({', '.join(settings.backbones)}) nor a module given as file.py:name"
+            )
     for name in settings.datasets.keys() & built_in():
         problems.append(f"datasets.{name}: that name belongs to a built-in data set")
     pairs = [(pair.train, pair.test) for pair in settings.external]

@@ -1,6 +1,7 @@
 """The rules' param functions. Each takes the wildcards and gives frozen values."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -23,9 +24,10 @@ from cervibench.specs import (
     Trial,
     Weights,
     external,
+    with_needs,
 )
 from cervibench.studies.declaration import CLOSEST, Coverage, KeyFigure, all_studies
-from cervibench.workflow.catalogue import PlacedReading, further_backbones
+from cervibench.workflow.catalogue import PlacedReading, can_be_explained, slots
 from cervibench.workflow.configuration import readings_of
 from cervibench.workflow.run import Run, stops_the_run
 
@@ -58,19 +60,26 @@ class Declared:
 
     @stops_the_run
     def weights(self, wildcards: Any) -> Weights:
-        return locate(wildcards.backbone, self.settings.backbones[wildcards.backbone])
+        located = locate(wildcards.backbone, self.settings.backbones[wildcards.backbone])
+        return replace(located, precision=self.settings.precision)
 
     def state_of_weights(self, wildcards: Any) -> list[tuple[int, ...] | None]:
         return folder_state(self.weights(wildcards))
 
     def own_normalisation(self, wildcards: Any) -> bool:
-        """The networks that a method is built on get the input that it was designed with."""
-        return wildcards.backbone in further_backbones(self.settings, self.run.stages[self.run.datasets[0]])
+        """That of the default networks is known, so a machine without the hub needs no further file for them."""
+        return self.weights(wildcards).model not in [slot.model for slot in slots()]
 
     # Stages
 
     def stage(self, wildcards: Any) -> Stage:
         return self.run.stages[wildcards.dataset][wildcards.stage]
+
+    def earlier_stages(self, wildcards: Any) -> tuple[Stage, ...]:
+        return with_needs(self.run.stages[wildcards.dataset], self.stage(wildcards).needs)
+
+    def drawing_stages(self, wildcards: Any) -> tuple[Stage, ...]:
+        return self.run.catalogue(wildcards.dataset).stages_drawing(wildcards.step)
 
     def shard(self, wildcards: Any) -> Shard:
         stage = self.stage(wildcards)
@@ -122,12 +131,25 @@ class Declared:
     def model_gpus(self, wildcards: Any) -> int:
         return self._gpus_for([self.model_method(wildcards)])
 
+    @stops_the_run
+    def explained_method(self, wildcards: Any) -> Method:
+        catalogue = self.run.catalogue(wildcards.dataset)
+        task = wildcards.get("task")
+        methods = [catalogue.method(wildcards.method, task)] if task else catalogue.methods
+        for method in methods:
+            if method.name == wildcards.method and can_be_explained(method):
+                return method
+        raise InputError(f"{wildcards.method} has no heat maps: they are for classifiers that are fitted here")
+
+    def explained_stages(self, wildcards: Any) -> tuple[Stage, ...]:
+        return with_needs(self.run.stages[wildcards.dataset], self.explained_method(wildcards).stages)
+
     @property
     def gpus(self) -> int:
         return int(self.settings.device == "cuda")
 
     def _gpus_for(self, methods: Iterable[Method]) -> int:
-        return self.gpus if any(method.backbone for method in methods) else 0
+        return self.gpus if any(method.trains_a_network for method in methods) else 0
 
     # From one data set to another
 
@@ -220,6 +242,9 @@ class Declared:
     def study_methods_and_controls(self, wildcards: Any) -> tuple[Method, ...]:
         catalogue = self.run.catalogue(wildcards.dataset)
         return catalogue.of_study(wildcards.study) + tuple(m for m in catalogue.methods if m.role == "control")
+
+    def shown_stages(self, wildcards: Any) -> tuple[Stage, ...]:
+        return self.run.catalogue(wildcards.dataset).shown_stages(wildcards.study)
 
     def study_protocol(self, wildcards: Any) -> Call:
         return all_studies()[wildcards.study].part("protocol", "run")

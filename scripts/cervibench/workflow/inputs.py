@@ -5,7 +5,7 @@ from typing import Any
 
 from cervibench.errors import InputError
 from cervibench.studies.declaration import CLOSEST
-from cervibench.workflow.catalogue import crossed_sets
+from cervibench.workflow.catalogue import can_be_explained, crossed_sets
 from cervibench.workflow.declared import Declared
 from cervibench.workflow.run import Run, stops_the_run
 
@@ -20,8 +20,8 @@ class Inputs:
         return [self.paths.fetched.format(**wildcards)] if self.run.sources[wildcards.dataset].fetched else []
 
     def earlier_stages(self, wildcards: Any) -> list[str]:
-        needs = self.declared.stage(wildcards).needs
-        return [self.paths.shard.format(dataset=wildcards.dataset, stage=name, shard=wildcards.shard) for name in needs]
+        names = [stage.name for stage in self.declared.earlier_stages(wildcards) if stage.leaves_files]
+        return [self.paths.shard.format(dataset=wildcards.dataset, stage=name, shard=wildcards.shard) for name in names]
 
     def owner_of_template(self, wildcards: Any) -> list[str]:
         template = self.declared.stage(wildcards).template
@@ -82,6 +82,34 @@ class Inputs:
 
     def curve_weights(self, wildcards: Any) -> list[str]:
         return self.run.weights(self.declared.curve_methods(wildcards))
+
+    # Heat maps
+
+    def explained_fits(self, wildcards: Any) -> list[str]:
+        """They say which errors are the worst."""
+        methods = [] if wildcards.get("image") else [self.declared.explained_method(wildcards)]
+        return self.run.fits(wildcards.dataset, methods)
+
+    def explained_features(self, wildcards: Any) -> list[str]:
+        return self.run.features_of(wildcards.dataset, [self.declared.explained_method(wildcards)])
+
+    def explained_arrays(self, wildcards: Any) -> list[str]:
+        return self.run.arrays_of(wildcards.dataset, [self.declared.explained_method(wildcards)])
+
+    def explained_start_weights(self, wildcards: Any) -> list[str]:
+        return self.run.weights([self.declared.explained_method(wildcards)])
+
+    def explained_stage_weights(self, wildcards: Any) -> list[str]:
+        return self.run.weights(self.declared.explained_stages(wildcards))
+
+    @stops_the_run
+    def heat_maps(self, wildcards: Any) -> list[str]:
+        if wanted := set(self.run.settings.explain.methods):
+            methods = [method for name in self.run.datasets for method in self.run.catalogue(name).methods]
+            for name in wanted - {method.name for method in methods if can_be_explained(method)}:
+                raise InputError(f"explain.methods: no data set has a classifier {name} that is fitted here")
+        names = self.run.catalogue(wildcards.dataset).explained_methods()
+        return [self.paths.heat_maps.format(method=name, **wildcards) for name in names]
 
     # From one data set to another
 
@@ -150,7 +178,7 @@ class Inputs:
         return self._of_each_study(self.paths.study_readings)
 
     def _shown_stages(self, wildcards: Any) -> list[str]:
-        return [stage.name for stage in self.run.catalogue(wildcards.dataset).shown_stages(wildcards.study)]
+        return [stage.name for stage in self.declared.shown_stages(wildcards) if stage.leaves_files]
 
     def _of_each_study(self, pattern: str) -> list[str]:
         studies = map(self.run.coverage, self.run.settings.studies)
@@ -169,7 +197,8 @@ class Inputs:
         return [self.paths.weights.format(backbone=name) for name in sorted(backbones)]
 
     def inspected_stages(self, wildcards: Any) -> list[str]:
-        return self.run.shards(wildcards.dataset, (stage.name for stage in self.declared.inspected_stages(wildcards)))
+        stages = self.declared.inspected_stages(wildcards)
+        return self.run.shards(wildcards.dataset, (stage.name for stage in stages if stage.leaves_files))
 
     def _of_each_dataset(self, pattern: str, names: Sequence[str] | None = None) -> list[str]:
         """Asking for the catalogue has a job wait for the check, and be judged only by what that changes."""

@@ -26,6 +26,13 @@ class Makers:
         raise InputError(f"there is no step called {wildcards.step}; there are {steps}")
 
     @stops_the_run
+    def before_drawing(self, wildcards: Any) -> list[str]:
+        """What a picture that no stage keeps is drawn from."""
+        *earlier, last = self.declared.drawing_stages(wildcards)
+        self._shard_with_image(wildcards, last)  # which refuses an image that has no such picture
+        return [self._shard_with_image(wildcards, stage) for stage in earlier if stage.leaves_files]
+
+    @stops_the_run
     def of_features(self, wildcards: Any) -> str:
         return self._shard_with_image(wildcards, self.declared.stage(wildcards))
 

@@ -10,7 +10,7 @@ from cervibench.datasets.source import files_in
 from cervibench.datasets.walking import real_paths
 from cervibench.errors import InputError
 from cervibench.job import DURATION
-from cervibench.paths import RECORDS, TOP_LEVEL, Paths, adopted_file, has_been_run_in, record_file
+from cervibench.paths import RECORDS, TOP_LEVEL, Paths, adopted_file, claims_file, has_been_run_in, record_file
 from cervibench.workflow.run import Run
 
 RELATIVE = Paths(".")
@@ -27,7 +27,7 @@ EARLIER = (
 LOG_FOLDERS = (
     *("fetch", "weights", "samples", "contact_sheet", "stages", "tables", "image_file", "folds", "notes", "fit"),
     *("prediction_file", "model", "overlap", "external", "learning_curve", "as_published", "reading", "study"),
-    *("score", "score_subgroups", "compare", "inspect"),
+    *("score", "score_subgroups", "compare", "inspect", "draw", "explain", "explain_errors"),
 )
 WILDCARDS = {
     "page": ".+",
@@ -97,7 +97,8 @@ def refuse_strangers_among_outputs(results: Path, declared: dict[str, list[str]]
         if os.path.lexists(results / name)
     ]
     if existing:
-        refuse_strangers([results / name for name in set(existing) - all_claimed([adopted_file(results)])])
+        lists = [adopted_file(results), *claims_file(results, "any").parent.rglob("*.json")]
+        refuse_strangers([results / name for name in set(existing) - all_claimed(lists)])
 
 
 def _is_our_log(path: Path) -> bool:

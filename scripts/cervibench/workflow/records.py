@@ -80,6 +80,12 @@ class Records:
     def inputs_have_changed(self, record: Record) -> bool:
         return any(self._checksum_of(self.results / name) != was for name, was in record.inputs.items())
 
+    def would_be_the_same(self, record: Record, script: Path, **params: Any) -> bool:
+        """Of a job that this run has not planned, given those of its params that can name code or change."""
+        same_code = record.code == code_version(str(script), *set(_code_named_in(list(params.values())))).source
+        same_params = all(record.params.get(name) == _as_json(value) for name, value in params.items())
+        return same_code and same_params and not self.inputs_have_changed(record)
+
     def declared(self, job: Job) -> list[str]:
         return [self._below_results(file) for file in (*job.output, *job.log)]
 
@@ -93,7 +99,7 @@ class Records:
             rule=job.rule.name,
             wildcards=dict(job.wildcards_dict),
             declared=self.declared(job),
-            params=json.loads(json.dumps(params, default=_plain)),
+            params=_as_json(params),
             code=code.source,
             libraries=[*code.libraries, *environment],
             outside_inputs={Path(file).name: self._checksum_of(file) for file in job.input if not _is_made(file, job)},
@@ -136,6 +142,10 @@ def _code_named_in(value: Any) -> Iterator[str]:
     elif isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _code_named_in(item)
+
+
+def _as_json(value: Any) -> Any:
+    return json.loads(json.dumps(value, default=_plain))
 
 
 def _plain(value: Any) -> Any:

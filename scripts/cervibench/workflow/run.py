@@ -1,5 +1,6 @@
 """One run's settings, paths and data sets, from which the rules' input functions take their answers."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, wraps
@@ -89,6 +90,12 @@ class Run:
         """A wildcard constraint."""
         names = {name for stages in self.stages.values() for name, stage in stages.items() if wanted(stage)}
         return "|".join(sorted(names))
+
+    def steps_on_request(self) -> str:
+        """A wildcard constraint."""
+        stages = [stage for declared in self.stages.values() for stage in declared.values()]
+        steps = {step for stage in stages for step in stage.pictures if step not in stage.kept}
+        return "|".join(map(re.escape, sorted(steps))) or "(?!)"
 
     def coverage(self, study: str) -> Coverage:
         reasons = {dataset: self.catalogue(dataset).placements[study].reason for dataset in self.datasets}

@@ -6,7 +6,8 @@ from pathlib import Path
 from cervibench.atomic import PARTIAL_FILES
 from cervibench.claims import Claimed, all_claimed, delete_below, read_claims, write_claims
 from cervibench.paths import RECORDS, adopted_file, claims_file, record_file
-from cervibench.workflow.catalogue import Catalogue
+from cervibench.specs import with_needs
+from cervibench.workflow.catalogue import Catalogue, can_be_explained
 from cervibench.workflow.ownership import RELATIVE, matcher
 from cervibench.workflow.records import Record, Records, read_record
 from cervibench.workflow.run import Run
@@ -70,6 +71,10 @@ class Tidier:
             return False
         if record.rule in ("inspect", "contact_sheet"):
             return self.records.inputs_have_changed(record)
+        if record.rule == "explain_errors":
+            return wildcards["method"] not in catalogue.explained_methods()
+        if record.rule in ("draw_picture", "explain_image"):
+            return not self._is_still_true(record, catalogue)
 
         optional = {
             "fit_learning_curve": catalogue.curve_methods(),
@@ -90,6 +95,21 @@ class Tidier:
         }
         return any(wildcards[name] not in values for name, values in declared.items() if name in wildcards)
 
+    def _is_still_true(self, record: Record, catalogue: Catalogue) -> bool:
+        """Of a picture that was asked for in an earlier run."""
+        scripts = self.run.home.resolve() / "scripts"
+        if record.rule == "draw_picture":
+            stages = catalogue.stages_drawing(record.wildcards["step"])
+            return self.records.would_be_the_same(record, scripts / "draw_picture.py", stages=stages)
+
+        for method in catalogue.methods:
+            if method.name == record.wildcards["method"] and can_be_explained(method):
+                params = {"method": method, "stages": with_needs(catalogue.stages, method.stages)}
+                return self.records.would_be_the_same(
+                    record, scripts / "explain.py", **params, seed=self.run.settings.seed
+                )
+        return False
+
     def _is_transferred(self, dataset: str, train: str, family: str | None) -> bool:
         if train not in self.run.trained_on(dataset):
             return False
@@ -102,7 +122,11 @@ class Tidier:
         if not self.catalogues.keys() >= set(self.run.trained_on(catalogue.dataset)):
             return list(catalogue.stages)
         visitors = [entrant.applied for each in self.run.transfers(catalogue.dataset) for entrant in each.entrants]
-        return [stage.name for stage in (*catalogue.stages_in_use(), *catalogue.stages_behind(visitors))]
+        return [
+            stage.name
+            for stage in (*catalogue.stages_in_use(), *catalogue.stages_behind(visitors))
+            if stage.leaves_files
+        ]
 
     def _in_use(self, adopted: set[str]) -> set[str]:
         """Less the downloads, the saved models and all that belongs to other data sets."""

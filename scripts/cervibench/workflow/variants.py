@@ -1,6 +1,6 @@
 """The stages and methods of a study's other readings. A stage that a reading leaves as it is, is shared."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from cervibench.specs import Method, Picture, Stage, Value
@@ -16,8 +16,11 @@ class Variants:
     def stages(self) -> list[Stage]:
         return list(self._by_content.values())
 
-    def add(self, reading: str, stages: Iterable[Stage]) -> dict[str, Stage]:
-        """The stages that serve the reading, by the names under which its study declares them."""
+    def add(self, reading: str, stages: Iterable[Stage], taken: Collection[str | None] = ()) -> dict[str, Stage]:
+        """The stages that serve the reading, by the names under which its study declares them.
+
+        A new one keeps its pictures only if they are `taken` by methods.
+        """
         serving: dict[str, Stage] = {}
         for stage in stages:
             needs = [serving[name] for name in stage.needs]
@@ -26,6 +29,7 @@ class Variants:
             drawn = tuple((step, f"{step}-{reading}") for step in stage.pictures)
             pictures = tuple(stored for _, stored in drawn)
             variant = replace(content, name=f"{stage.name}-{reading}", pictures=pictures, renamed=read + drawn)
+            variant = replace(variant, keeps_pictures=stage.name in taken)
             serving[stage.name] = self._by_content.setdefault(content, variant)
         return serving
 

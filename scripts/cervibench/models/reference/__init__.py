@@ -1,1 +1,1 @@
-"""The reference method: a learnt segmenter, measurements of what it finds, and their fusion with DINOv2."""
+"""The reference method: a fusion of DINOv2's layers, and a learnt segmenter."""

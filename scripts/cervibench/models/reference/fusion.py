@@ -1,46 +1,73 @@
 """Fusing blocks of features into calibrated probabilities."""
 
-from collections.abc import Mapping
-from typing import Self
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from cervibench.arrays import Array
-from cervibench.models.build import gap_filler
-from cervibench.models.splits import inner_tests
+from cervibench.models.build import gap_filler, held_out_scores
+from cervibench.models.memo import Memo
+from cervibench.models.reference.kernel import BlockKernel
+from cervibench.models.reference.ridge import exact_fits, landmark_fits
+from cervibench.models.splits import group_folds, inner_tests
 
 PENALTY = 0.1  # the logistic model's
 FOLDS = 5
 
 
+class Block(NamedTuple):
+    values: Array  # [row, layer, number]
+    key: Hashable  # stands for the values, in a memo
+
+
 class Fusion(BaseEstimator):
     """Kernel ridge regression on the mean of the blocks' Gaussian kernels, then a logistic model on its outputs.
 
-    The logistic model is fitted on leave-one-group-out outputs, which have a closed form, so that it calibrates
-    against unseen patients. The same outputs choose the ridge penalty and set the operating points. Any clinical
-    values join them in the logistic model.
+    The logistic model is fitted on outputs for groups that were left out, so that it calibrates against unseen
+    patients. The same outputs choose the ridge penalty and set the operating points. Any clinical values join them in
+    the logistic model. Every row is trained on; of more than `landmarks`, so many span the kernel.
     """
 
-    def __init__(self, width: float = 0.25, penalties: tuple[float, ...] = (0.03, 0.3, 3)) -> None:
+    def __init__(
+        self, width: float = 0.25, penalties: tuple[float, ...] = (0.03, 0.3, 3), landmarks: int = 3000
+    ) -> None:
         self.width = width
         self.penalties = penalties
+        self.landmarks = landmarks
 
     def fit(
-        self, blocks: Mapping[str, Array], y: Array, groups: Array, grades: Array, clinical: Array | None = None
+        self,
+        blocks: Mapping[str, Block],
+        y: Array,
+        groups: Array,
+        grades: Array,
+        clinical: Array | None = None,
+        memo: Memo | None = None,
     ) -> Self:
         """The regression's targets are `grades`: labels at least as fine as the classes `y`."""
-        self.scalers_ = {name: StandardScaler().fit(block) for name, block in blocks.items()}
-        self.rows_ = self._scaled(blocks)
+        memo, exact = memo or Memo(), len(y) <= self.landmarks
+        chosen = np.sort(np.random.default_rng(0).permutation(len(y))[: self.landmarks])
+        self.rows_ = {name: block.values if exact else block.values[chosen] for name, block in blocks.items()}
+        self.numbers_ = {name: memo.number((block.key, self.width, self.landmarks)) for name, block in blocks.items()}
+        self.kernels_ = {
+            name: memo.recall(self.numbers_[name], _fitted_kernel, rows, self.width)
+            for name, rows in self.rows_.items()
+        }
+
         targets = (grades[:, None] == np.unique(grades)).astype(np.float64)
         targets -= targets.mean(axis=0)
-        kernel, members = self._kernel(self.rows_), [np.flatnonzero(groups == group) for group in np.unique(groups)]
-        fits = [_ridge(kernel, targets, members, penalty) for penalty in self.penalties]
-        self.weights_, unseen = min(fits, key=lambda fit: np.square(fit[1] - targets).sum())
+        kernel = self._kernel(blocks, memo)
+        if exact:
+            fits = exact_fits(kernel, targets, groups, self.penalties)
+        else:
+            fits = landmark_fits(kernel, chosen, targets, group_folds(y, groups, FOLDS, 0), self.penalties)
+        self.weights_, unseen = min(fits, key=lambda fit: np.square(fit.unseen - targets).sum())
+
         classes = (grades[:, None] == np.unique(grades)).T @ (y[:, None] == np.unique(y)).astype(np.float64) > 0
         if np.vdot(unseen @ classes, targets @ classes) <= 0:
             # No signal on unseen groups. The logistic model would learn to turn the scores upside down.
@@ -51,15 +78,20 @@ class Fusion(BaseEstimator):
         inputs = self._beside(unseen, clinical)
         self.calibrator_ = LogisticRegression(alpha=PENALTY, max_iter=1000).fit(inputs, y)
         self.classes_ = self.calibrator_.classes_
-        scores = self.calibrator_.predict_proba(inputs)
-        # The clinical values are not held out already, as the regression's outputs are.
-        for test in inner_tests(y, groups, FOLDS, 0) if clinical is not None and len(self.classes_) == 2 else ():
-            scores[test] = clone(self.calibrator_).fit(inputs[~test], y[~test]).predict_proba(inputs[test])
-        self.held_out_ = (y, scores)
+        self.held_out_ = (y, self.calibrator_.predict_proba(inputs))
+
+        def scored(test: Array) -> Array:
+            return clone(self.calibrator_).fit(inputs[~test], y[~test]).predict_proba(inputs[test])
+
+        if clinical is not None and len(self.classes_) == 2:  # they are not held out already, as the outputs are
+            self.held_out_ = held_out_scores(y, inner_tests(y, groups, FOLDS, 0), scored, classes=2)
         return self
 
-    def predict_proba(self, blocks: Mapping[str, Array], clinical: Array | None = None) -> Array:
-        outputs = self._kernel(self._scaled(blocks)) @ self.weights_
+    def predict_proba(
+        self, blocks: Mapping[str, Block], clinical: Array | None = None, memo: Memo | None = None
+    ) -> Array:
+        """A `memo` must be the one that it was fitted with."""
+        outputs = self._kernel(blocks, memo or Memo()) @ self.weights_
         return self.calibrator_.predict_proba(self._beside(outputs, clinical))
 
     def _beside(self, outputs: Array, clinical: Array | None) -> Array:
@@ -68,18 +100,14 @@ class Fusion(BaseEstimator):
             return outputs
         return np.column_stack([outputs, self.clinical_scaler_.transform(clinical) * np.sqrt(PENALTY)])
 
-    def _scaled(self, blocks: Mapping[str, Array]) -> dict[str, Array]:
-        return {name: scaler.transform(blocks[name].astype(np.float64)) for name, scaler in self.scalers_.items()}
+    def _kernel(self, blocks: Mapping[str, Block], memo: Memo) -> Array:
+        """Tasks and ablations share their folds, so most blocks' kernels are asked for several times."""
+        kernels = (
+            memo.recall_if_room((self.numbers_[name], key), self.kernels_[name].between, values, self.rows_[name])
+            for name, (values, key) in blocks.items()
+        )
+        return np.asarray(sum(kernels)) / len(blocks)
 
-    def _kernel(self, rows: Mapping[str, Array]) -> Array:
-        kernels = [rbf_kernel(rows[name], known, self.width / known.shape[1]) for name, known in self.rows_.items()]
-        return np.mean(kernels, axis=0)
 
-
-def _ridge(kernel: Array, targets: Array, groups: list[Array], penalty: float) -> tuple[Array, Array]:
-    """The weights, and each group's outputs from the fit that leaves it out."""
-    inverse = np.linalg.inv(kernel + penalty * np.eye(len(kernel)))
-    weights, unseen = inverse @ targets, targets.copy()
-    for rows in groups:
-        unseen[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], weights[rows])
-    return weights, unseen
+def _fitted_kernel(landmarks: Array, width: float) -> BlockKernel:
+    return BlockKernel(width).fit(landmarks)

@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from cervibench.arrays import Array
 
+VIEWS = ("whole", "focus", "close_up")
+
 
 class Scene(NamedTuple):
     """A row of X."""
@@ -14,6 +16,7 @@ class Scene(NamedTuple):
     picture: ArrayLike
     grid: ArrayLike  # [row, column, channel]
     token: ArrayLike
+    layers: ArrayLike | None = None  # [view, depth, number]; the first release had none
 
     @property
     def rgb(self) -> Array:
@@ -29,7 +32,7 @@ class Scene(NamedTuple):
 
 
 def scenes(X: Array) -> list[Scene]:
-    return list(map(Scene._make, X[:, : len(Scene._fields)]))
+    return [Scene(*row) for row in X[:, : len(Scene._fields)]]
 
 
 def clinical_values(X: Array) -> Array | None:

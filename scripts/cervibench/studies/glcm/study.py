@@ -54,6 +54,7 @@ def stages(own: Glcm, settings: Settings, modality: Modality) -> Iterator[Stage]
         name="denoised",
         function=call(f"{HERE}.denoising:denoised", wavelet=own.wavelet, wavelet_levels=own.wavelet_levels),
         pictures=("denoised",),
+        keeps_pictures=True,
     )
     yield Stage(
         name="nucleus",

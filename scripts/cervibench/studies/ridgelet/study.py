@@ -54,7 +54,7 @@ class Ridgelet(StudySection):
 
 def stages(own: Ridgelet, settings: Settings, modality: Modality) -> Iterator[Stage]:
     enhance = call(f"{HERE}.enhancement:equalized", enhancement=own.enhancement, window=own.window)
-    yield Stage(name="ahe", function=enhance, pictures=("ahe",))
+    yield Stage(name="ahe", function=enhance, pictures=("ahe",), keeps_pictures=True)
 
     transform = {"prime": own.prime, "wavelet": own.wavelet, "wavelet_levels": own.wavelet_levels}
     yield Stage(
@@ -62,6 +62,7 @@ def stages(own: Ridgelet, settings: Settings, modality: Modality) -> Iterator[St
         function=call(f"{HERE}.transform:coefficients", **transform),
         needs=("ahe",),
         pictures=("coefficients",),
+        keeps_pictures=True,
     )
 
     features = call(

@@ -21,7 +21,7 @@ def write(study: StudyResults[Superposition]) -> dict[str, Finding]:
     p = _figure_4(study, LEAK_FREE, UNSEEN_TITLE, [findings[item].leak_free for item in COMPARED])
     _figure_5(study)
     _auc_and_balanced_accuracy(study)
-    return findings | {FRIEDMAN: Finding({"p": Estimate(p)}, study.settings.in_words)}
+    return findings | {FRIEDMAN: Finding({"p": Estimate(p)}, _note(study))}
 
 
 def _what_holds(study: StudyResults[Superposition]) -> None:
@@ -46,9 +46,10 @@ def _what_holds(study: StudyResults[Superposition]) -> None:
 
 def _figure_2(study: StudyResults[Superposition]) -> None:
     image = study.samples.sort_values("outline")["image"].iloc[len(study.samples) // 3]
-    mixes = [(mix, study.data.picture(mix, image)) for mix in MIXES]
-    original = ("original", study.data.picture("square", image))
-    masked = ("mask image", study.data.picture("mask_image", image))
+    picture = study.pictures(image)
+    mixes = [(mix, picture(mix)) for mix in MIXES]
+    original = ("original", picture("square"))
+    masked = ("mask image", picture("mask_image"))
     caption = (
         "Figure 2: the nine mixes, the original and the mask image. A name gives the three channels: M is the mask "
         "image's and O the original's red, green or blue."
@@ -59,9 +60,7 @@ def _figure_2(study: StudyResults[Superposition]) -> None:
 def _figure_4(study: StudyResults[Superposition], protocol: str, title: str, compared: list[Estimates]) -> float:
     test = rank_inputs(compared)
     about = f"{title}. As in the paper, the blocks are {', '.join(BLOCKS)}, which are not independent."
-    rank_test(
-        study.page, protocol, COMPARED, test, about, [f"{title.lower()}, {study.settings.in_words}"] * len(COMPARED)
-    )
+    rank_test(study.page, protocol, COMPARED, test, about, [f"{title.lower()}, {_note(study)}"] * len(COMPARED))
     return test.p
 
 
@@ -71,7 +70,7 @@ def _figure_5(study: StudyResults[Superposition]) -> None:
     figure, axes = charts.panels(1, 2, 4, 3.6)
     charts.roc(axes[0], {item: study.as_published(method) for item, method in methods.items()}, AS_PUBLISHED_TITLE)
     charts.roc(axes[1], {item: study.leak_free(method) for item, method in with_control.items()}, UNSEEN_TITLE)
-    study.page.figure("figure_5_roc", figure, "Figure 5: ROC curves.", [study.settings.in_words])
+    study.page.figure("figure_5_roc", figure, "Figure 5: ROC curves.", [_note(study)])
 
 
 def _auc_and_balanced_accuracy(study: StudyResults[Superposition]) -> None:
@@ -79,9 +78,11 @@ def _auc_and_balanced_accuracy(study: StudyResults[Superposition]) -> None:
     rows = []
     for item in COMPARED:
         ours = study.closest(item)
-        rows.append(
-            (item, published[item], ours["balanced_accuracy"].value, ours["auc"].value, study.settings.in_words)
-        )
+        rows.append((item, published[item], ours["balanced_accuracy"].value, ours["auc"].value, _note(study)))
     frame = pd.DataFrame(rows, columns=["item", "published AUC", "our balanced accuracy", "our AUC", "note"])
     caption = "The paper's AUCs equal the balanced accuracies that follow from its Table 2, so both of ours stand here."
     study.page.table("auc_and_balanced_accuracy", frame, caption)
+
+
+def _note(study: StudyResults[Superposition]) -> str:
+    return study.methods[study.settings.items["original"]].note

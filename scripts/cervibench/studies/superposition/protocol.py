@@ -21,7 +21,7 @@ FRIEDMAN = "Friedman test, four metrics"
 
 
 def run(setup: Setup[Superposition]) -> PublishedRun:
-    items, note = setup.settings.items, setup.settings.in_words
+    items, note = setup.settings.items, setup.methods[INPUTS["square"]].note
     runs = {method: setup.on_shared_folds(method) for method in dict.fromkeys(items.values()) if method != BEST}
     runs[BEST] = _winner_of_each_draw(setup, [runs[INPUTS[mix]] for mix in setup.settings.tried])
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from cervibench.backbones.naming import Slot
 from cervibench.models.declare import best_of, classifier, shortened
 from cervibench.settings import Amount, Count, Settings, Several, Side, StudySection
 from cervibench.specs import LEAK_FREE, Estimator, Features, Method, Modality, Picture, Stage, Task, Trial, call
@@ -13,6 +14,12 @@ from cervibench.studies.declaration import KeyFigure, Study
 
 HERE = __package__
 BACKBONE = "resnet50"
+SLOT = Slot(
+    BACKBONE,
+    "microsoft/resnet-50",
+    "ResNet-50",
+    traits=(("model_type", "resnet"), ("layer_type", "bottleneck"), ("depths", [3, 4, 6, 3])),
+)
 PUBLISHED_EPOCHS, PUBLISHED_SIDE = 200, 256
 # In the order of the paper's Table 1.
 MIXES = tuple(f"M{masked}+{kept}" for masked in "RGB" for kept in ("OG+OB", "OG+OR", "OB+OR"))
@@ -49,13 +56,12 @@ class Superposition(StudySection):
         compared = {"original": INPUTS["square"], "mask image": INPUTS["mask_image"], "best of the nine": best}
         return compared | {mix: INPUTS[mix] for mix in self.tried}
 
-    @property
-    def in_words(self) -> str:
+    def in_words(self, network: str) -> str:
         """For every table."""
         if self.mode == "frozen":
-            words = ["frozen ResNet-50 with a trained head, a substitute for fine-tuning"]
+            words = [f"frozen {network} with a trained head, a substitute for fine-tuning"]
         else:
-            words = ["fine-tuned ResNet-50", shortened(self.epochs, PUBLISHED_EPOCHS)]
+            words = [f"fine-tuned {network}", shortened(self.epochs, PUBLISHED_EPOCHS)]
         if self.side != PUBLISHED_SIDE:
             words.append(f"{self.side} pixels a side")
         if self.tried != MIXES:
@@ -68,11 +74,13 @@ def stages(own: Superposition, settings: Settings, modality: Modality) -> Iterat
         name="square",
         function=call(f"{HERE}.inputs:square", side=own.side, crop=modality == "colposcopy"),
         pictures=("square",),
+        keeps_pictures=own.mode == "finetune",
     )
     yield Stage(
         name="superposed",
         function=call(f"{HERE}.inputs:superposed", side=own.side, mixes=MIXES),
         pictures=BOXED_INPUTS,
+        keeps_pictures=own.mode == "finetune",
         annotation="boxes",
     )
     yield Stage(
@@ -93,13 +101,14 @@ def stages(own: Superposition, settings: Settings, modality: Modality) -> Iterat
 def methods(own: Superposition, settings: Settings, task: Task | None) -> Iterator[Method]:
     frozen = own.mode == "frozen"
     estimator = classifier("logistic", C=own.C) if frozen else _fine_tuned(own, settings)
+    note = own.in_words(SLOT.in_words(settings.backbones))
     for step in ("square", "mask_image", *own.tried):
-        yield _method(own, task, INPUTS[step], estimator, (step,))
+        yield replace(_method(own, task, INPUTS[step], estimator, (step,)), note=note)
 
     if len(own.tried) > 1:
         folds = settings.evaluation.inner_folds
         best = best_of([estimator], blocks=len(own.tried), folds=folds, tried=None if frozen else 1)
-        yield _method(own, task, BEST, best, own.tried)
+        yield replace(_method(own, task, BEST, best, own.tried), note=note)
 
 
 def _fine_tuned(own: Superposition, settings: Settings) -> Estimator:
@@ -121,7 +130,6 @@ def _method(own: Superposition, task: Task | None, name: str, estimator: Estimat
         family="superposition",
         estimator=estimator,
         headline=name == own.items["best of the nine"],
-        note=own.in_words,
     )
     if own.mode == "frozen":
         return replace(method, features=(Features("resnet50_superposed" if boxed else "resnet50", steps),))
@@ -150,6 +158,7 @@ STUDY = Study(
     needs_boxes=True,
     stages=stages,
     feature_set="resnet50",
+    slot=SLOT,
     methods=methods,
     in_brief=in_brief,
     key_figures=(

@@ -1,0 +1,61 @@
+"""What the reference method takes from its pretrained network."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cervibench.arrays import Array
+from cervibench.backbones.anatomy import Embedding, Layer
+from cervibench.features import salience
+from cervibench.images import resize
+from cervibench.specs import ORIGINAL, Modality
+from cervibench.stages.sample import Outcome, Sample, Viewing
+
+DEPTHS = 4
+CLOSE_UP = 9  # patches a side
+
+
+def views(sample: Sample, modality: Modality, columns: int, rows: int) -> Viewing:
+    """The last layer's class token, mean patch and patches; and `layers`, as [view, depth, number].
+
+    Its views are those of `models.reference.scene.VIEWS`: the whole picture, the same with the patches weighted by
+    where the nucleus or the white tissue is, and a close-up.
+    """
+    rgb, patch = sample.picture(ORIGINAL), sample.anatomy().patch
+    whole, side = resize(rgb, patch * columns, patch * rows), patch * min(CLOSE_UP, columns, rows)
+    if modality == "cytology":
+        close_up, salient, sharpness, centring = salience.around_nucleus(rgb, side), salience.darkness(whole), 2, 3
+    else:
+        close_up, salient = salience.middle_of_cervix(rgb, side), salience.whiteness_without_glare(whole)
+        sharpness, centring = 1, 5
+
+    def focused(layer: Layer) -> Array:
+        return _moments(layer, salience.focus(salient, *layer.grid.shape[:2], sharpness, centring))
+
+    def describe(seen: Sequence[Embedding]) -> Outcome:
+        wide, near = (embedding.layers for embedding in seen)
+        layers = _stacked([list(map(_summary, wide)), list(map(focused, wide)), list(map(_summary, near))])
+        last = wide[-1]
+        patches = last.grid.astype(np.float16)
+        return Outcome({"token": last.token, "mean_patch": last.mean, "patches": patches, "layers": layers})
+
+    return Viewing([whole, close_up], describe, DEPTHS)
+
+
+def _summary(layer: Layer) -> Array:
+    rows, columns = layer.grid.shape[:2]
+    moments = _moments(layer, np.full((rows, columns), 1 / (rows * columns), np.float32))
+    return np.concatenate([moments, layer.token]) if layer.has_token else moments
+
+
+def _moments(layer: Layer, weights: Array) -> Array:
+    """The patches' weighted mean and standard deviation."""
+    patches = layer.grid.reshape(weights.size, -1)
+    mean = weights.ravel() @ patches
+    return np.concatenate([mean, np.sqrt(weights.ravel() @ np.square(patches - mean))])
+
+
+def _stacked(vectors: list[list[Array]]) -> Array:
+    """Shorter ones are filled with zeros."""
+    longest = max(len(vector) for view in vectors for vector in view)
+    return np.array([[np.pad(vector, (0, longest - len(vector))) for vector in view] for view in vectors], np.float16)
