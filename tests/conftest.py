@@ -1,7 +1,12 @@
+import os
+import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+# Converted networks are shared among the tests, and stay out of the user's own cache.
+os.environ["HF_ASSETS_CACHE"] = str(Path(tempfile.gettempdir(), f"cervibench-tests-{os.getuid()}"))
 
 settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")

@@ -16,9 +16,10 @@ from cervibench.workflow.configuration import read_settings
 from project import HOME
 
 
-def demo_catalogue(data):
+def demo_catalogue(data, **changes):
     config = yaml.safe_load((HOME / "config/config.yaml").read_text())
     update_config(config, yaml.safe_load((HOME / "config/demo.yaml").read_text()))
+    update_config(config, changes)
     return Catalogue(read_settings(config), data.name, data.summary)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +11,16 @@ import pytest
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
+from cervibench.backbones.anatomy import Anatomy
 from cervibench.datasets import phantoms
 from cervibench.datasets.generated import SYNTHETIC
-from cervibench.datasets.summary import ImageFacts, as_facts
 from cervibench.loading import load
 from cervibench.models.splits import group_folds
 from cervibench.saved.archive import read_model
 from cervibench.saved.prediction import predict
-from cervibench.stages.sample import Sample
+from cervibench.stages.drawing import Pictures
+from cervibench.stages.sample import Outcome, Sample
+from cervibench.store import read_picture
 from checking import opened
 from project import HOME, cervibench
 from scrambling import demo_catalogue, first_fold, with_wrong_labels
@@ -127,16 +129,16 @@ def test_no_method_sees_its_test_folds_labels_or_masks(results, dataset, kept_ap
 @pytest.mark.parametrize("dataset", ["cervix_phantoms", "cell_phantoms"])
 def test_only_the_stages_that_say_so_use_an_experts_annotation(results, dataset):
     data = opened(results, dataset)
-    row = data.samples[data.samples["masked"]].iloc[0]
-    facts = as_facts({field.name: row[field.name] for field in fields(ImageFacts)})
-    tokens = {"last_hidden_state": np.ones((1 + (48 if "cervix" in dataset else 36), 4))}
+    facts = data.facts(data.samples["image"][data.samples["masked"]].iloc[0])
+    drawn = Pictures(data.folder, demo_catalogue(data).stages_in_use(), facts)
 
     def outcome(stage, facts, expert):
         def picture(step):
-            return expert if step == "expert" else data.picture(stage.stored(step), facts.image)
+            return expert if step == "expert" else drawn(stage.stored(step))
 
-        sample = Sample(facts, picture, lambda: picture("original"), lambda rgb: tokens | {"pooler_output": rgb})
-        return load(stage.function.name)(sample, **stage.function.keywords)
+        sample = Sample(facts, picture, lambda: picture("original"), lambda: Anatomy(14, 0))
+        found = load(stage.function.name)(sample, **stage.function.keywords)
+        return Outcome(pictures=dict(enumerate(found.pictures))) if stage.backbone else found
 
     for stage in demo_catalogue(data).stages_in_use():
         if stage.annotation == "unused" or stage.unaided:
@@ -147,10 +149,21 @@ def test_only_the_stages_that_say_so_use_an_experts_annotation(results, dataset)
             np.testing.assert_equal(blind.pictures, honest.pictures, stage.name)
 
 
+@pytest.mark.parametrize("slot", ["resnet50", "dinov2"])
+def test_another_network_in_a_slot_goes_by_its_own_name(results, slot):
+    methods = demo_catalogue(opened(results, "cervix_phantoms"), backbones={slot: "microsoft/resnet-18"}).methods
+    using = [method for method in methods if any(stage.startswith(slot) for stage in method.stages)]
+    assert len(using) > 4 and all("microsoft/resnet-18 (in place of" in method.note for method in using)
+    assert "logistic_on_resnet-18" in [method.name for method in using]
+    assert not [method for method in using if slot in method.name or "frozen ResNet-50" in method.note]
+
+
 def test_one_image_can_be_inspected(results):
     picture = results / "datasets/cervix_phantoms/inspect/p001_0.png"
-    demo(results.parents[1], picture.relative_to(results.parents[1]))
-    assert picture.stat().st_size > 100_000
+    mix = results / "datasets/cervix_phantoms/preprocessed/MR+OB+OR/p001_0.png"
+    assert not mix.parent.exists()
+    demo(results.parents[1], *(path.relative_to(results.parents[1]) for path in (picture, mix)))
+    assert picture.stat().st_size > 100_000 and read_picture(mix).shape == (64, 64, 3)
 
 
 def test_the_rule_graph_in_the_docs_is_todays(results):

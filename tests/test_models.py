@@ -3,8 +3,9 @@ import pytest
 import torch
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_classification
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.model_selection import GroupKFold, PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -16,6 +17,7 @@ from cervibench.models.build import fit
 from cervibench.models.nearest import Neighbours, Prototypes
 from cervibench.models.network import FeedForward
 from cervibench.models.selection import BestOf
+from cervibench.models.splits import group_folds
 from cervibench.models.svm import GaussianSVM
 
 X, Y = make_classification(150, 8, n_informative=5, n_classes=3, random_state=0)
@@ -109,6 +111,14 @@ def test_the_winner_is_picked_with_groups_apart():
     )  # the patient, and a true signal
     assert BestOf([Neighbours(1)], 2).fit(features, y).block_ == 0
     assert BestOf([Neighbours(1)], 2).fit(features, y, groups).block_ == 1
+
+
+def test_the_winners_held_out_scores_are_scikit_learns_cross_validation():
+    groups, candidate = np.arange(150) // 5, LogisticRegression()
+    truth, scores = BestOf([DummyClassifier(), candidate], random_state=0).fit(X, Y, groups).held_out_scores()
+    folds = PredefinedSplit(group_folds(Y, groups, 3, 0))
+    np.testing.assert_array_equal(truth, Y)
+    np.testing.assert_allclose(scores, cross_val_predict(candidate, X, Y, cv=folds, method="predict_proba"))
 
 
 def test_an_estimator_may_cross_validate_on_the_groups_that_it_is_given():

@@ -21,7 +21,6 @@ def embedder(weights: Weights, depths: int) -> Embedder:
 
 class InTorch:
     def __init__(self, weights: Weights, depths: int, device: Device, batch: int) -> None:
-        torch.backends.cudnn.conv.fp32_precision = "ieee"  # a GPU would round each convolution's inputs to 10 bits
         self._network = on_device(embedder(weights, depths), device)
         self._device, self._bfloat16 = device, weights.precision == "bfloat16"
         self._batch = batch

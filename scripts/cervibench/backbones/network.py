@@ -5,13 +5,15 @@ import json
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModel
+from transformers import AutoConfig, AutoModel, logging
 
 from cervibench.errors import InputError
 
 
 def load_pretrained(folder: str, name: str) -> Any:
     """Of a network for pictures and text, the part for pictures."""
+    logging.set_verbosity_error()  # it would list a classifier's unused head, and the gaps that are checked below
+    logging.disable_progress_bar()
     try:
         model, loaded = AutoModel.from_pretrained(
             folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False, output_loading_info=True
@@ -36,6 +38,7 @@ def untrained(architecture: str) -> Any:
 def on_device(network: Any, device: str) -> Any:
     if device == "cuda" and not torch.cuda.is_available():
         raise InputError("`device` is cuda, but PyTorch finds no GPU")
+    torch.backends.cudnn.allow_tf32 = False  # a GPU would round each convolution's inputs to 10 bits
     return network.to(device, memory_format=torch.channels_last)
 
 

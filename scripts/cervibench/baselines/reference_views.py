@@ -30,7 +30,7 @@ def views(sample: Sample, modality: Modality, columns: int, rows: int) -> Viewin
         sharpness, centring = 1, 5
 
     def focused(layer: Layer) -> Array:
-        return _moments(layer, salience.focus(salient, *layer.grid.shape[:2], sharpness, centring))
+        return _moments(layer, salience.focus(salient, layer.grid.shape[:2], sharpness, centring))
 
     def describe(seen: Sequence[Embedding]) -> Outcome:
         wide, near = (embedding.layers for embedding in seen)

@@ -21,8 +21,9 @@ def whiteness_without_glare(rgb: Array) -> Array:
     return cv2.min(least, cv2.medianBlur(least, 9))
 
 
-def focus(salience: Array, rows: int, columns: int, sharpness: float, centring: float) -> Array:
+def focus(salience: Array, shape: tuple[int, int], sharpness: float, centring: float) -> Array:
     """Weights of a grid's cells that sum to 1: exp(sharpness · standardised salience − centring · radius²)."""
+    rows, columns = shape
     cells = resize(salience.astype(np.float32), columns, rows)
     weights = np.exp(sharpness * _standardised(cells) - centring * _squared_radius(rows, columns))
     return (weights / weights.sum()).astype(np.float32)

@@ -184,7 +184,6 @@ def _pictures(X: Array, side: int | None) -> Array:
 
 
 def _log_scores(network: Any, batches: Any, bfloat16: bool) -> Array:
-    torch.backends.cudnn.conv.fp32_precision = "ieee"  # a GPU would round each convolution's inputs to 10 bits
     network.eval()
     with torch.no_grad():
         logits = [network(batch.to(network.head.weight.device), bfloat16) for batch in batches]

@@ -9,7 +9,7 @@ from cervibench.arrays import Array
 from cervibench.models.base import Classifier
 from cervibench.models.memo import Memo, Remembers
 from cervibench.models.reference.fusion import Block, Fusion
-from cervibench.models.reference.measures import measure
+from cervibench.models.reference.measures import Blocks, measure
 from cervibench.models.reference.scene import VIEWS, Scene, clinical_values, scenes
 from cervibench.models.reference.segmenter import ReferenceSegmenter
 
@@ -85,9 +85,9 @@ class ReferenceClassifier(Remembers, Classifier):
         """Each image's by the given half of the segmenter."""
         if not self._measured_parts:
             return {}
-        found = {}
+        found: dict[int, Blocks] = {}
         for half in (0, 1):
-            rows = np.flatnonzero(halves == half)
+            rows = np.flatnonzero(halves == half).tolist()
             found |= dict(zip(rows, measure([images[row] for row in rows], self.segmenter_, half, self.modality, memo)))
 
         segmenter = self.segmenter_.number_ if self.segmenter_ else None

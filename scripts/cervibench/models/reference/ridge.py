@@ -1,6 +1,7 @@
 """Kernel ridge regression, with each training row's output from a fit that has not seen its group."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,7 @@ def landmark_fits(
     """All rows count, but only the `landmarks` have weights (Nyström's method), so time grows as the rows do."""
     members = [np.flatnonzero(folds == fold) for fold in np.unique(folds)]
     moments = [_moments(kernel, targets, rows) for rows in members]
-    gram, cross = (sum(parts) for parts in zip(*moments))
+    gram, cross = (reduce(np.add, parts) for parts in zip(*moments))
     among = kernel[landmarks].astype(np.float64) + JITTER * np.eye(len(landmarks))
 
     def solved(gram: Array, cross: Array, penalty: float) -> Array:
