@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from transformers import AutoModelForImageClassification
 
-from cervibench.backbones.network import load_pretrained
 from cervibench.backbones.weights import locate, weights_folder
+from cervibench.evaluate.resuming import start_from
 from cervibench.models.finetune import FineTuned
 from cervibench.store import read_picture, write_picture
 from timing import picture
@@ -36,7 +36,7 @@ def plain(paths: list[str], epochs: int) -> None:
 
 def ours(paths: list[str], epochs: int) -> None:
     pictures = np.stack(list(map(read_picture, paths)))[:, None]
-    FineTuned(epochs, bfloat16=True, device=DEVICE).fit(pictures, np.arange(IMAGES) % 2, load_pretrained(MODEL))
+    FineTuned(epochs, bfloat16=DEVICE == "cuda", device=DEVICE).fit(pictures, np.arange(IMAGES) % 2, start_from(MODEL))
 
 
 def rate(train: Callable[[list[str], int], None], paths: list[str]) -> float:

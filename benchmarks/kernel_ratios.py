@@ -89,14 +89,10 @@ def others() -> None:
     print()
     row("Kernel", "Peer", "Target", "Measured", "Agreement")
     row(*["---"] * 5)
-    square = picture(257, 257, noisy=True)
-    row(
-        "Finite Radon, 257×257",
-        "`frt2`",
-        "200×",
-        ratio(lambda: finite_radon(square), lambda: frt2(square.astype(int))),
-        "equal",
-    )
+    for prime in (31, 127, 257, 263, 521, 1021):
+        square = picture(prime, prime, noisy=True)
+        speed = ratio(partial(finite_radon, square), partial(frt2, square.astype(int)))
+        row(f"Finite Radon, {prime}×{prime}", "`frt2`", "200×", speed, "equal")
 
     rng = np.random.default_rng(0)
     train, test = rng.uniform(-2, 2, (2, 700, 3))

@@ -1,6 +1,5 @@
 """Entry point of the rule `draw_picture`."""
 
-from pathlib import Path
 from typing import Any
 
 from cervibench.datasets.dataset import Dataset
@@ -10,9 +9,8 @@ from cervibench.store import write_picture
 
 snakemake: Any
 
-with job(snakemake) as claims:
+with job(snakemake):
     inputs, params, wildcards = snakemake.input, snakemake.params, snakemake.wildcards
     data = Dataset(params.folder, inputs.samples, inputs.summary)
     pictures = Pictures(data.folder, params.stages, data.facts(wildcards.image))
-    claims.add([Path(snakemake.output.picture)])  # so that its stage may take the file over
     write_picture(snakemake.output.picture, pictures(wildcards.step))

@@ -4,10 +4,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cervibench.backbones.frozen import FrozenNetwork
+from cervibench.backbones.weights import read_weights
+from cervibench.evaluate.explaining import Explainer
+from cervibench.evaluate.fitting import Fitter
 from cervibench.evaluate.occlusion import covered, heat_map, read_heat_maps
-from cervibench.store import read_picture, write_picture
+from cervibench.evaluate.resuming import start_from
+from cervibench.store import read_arrays, read_picture, write_picture
+from checking import opened
 from networks import save_tiny, with_arrow
 from project import Project, cervibench
+from scrambling import demo_catalogue
 
 MODULE = """
 from torch import nn
@@ -39,7 +46,14 @@ def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("marked")
     save_tiny(folder / "tiny")
     (folder / "mine.py").write_text(MODULE)
-    training = {"side": 64, "epochs": 40, "batch_size": 8, "learning_rate": 0.01, "head_learning_rate": 0.01}
+    training = {
+        "side": 64,
+        "epochs": 40,
+        "patience": None,
+        "batch_size": 5,
+        "learning_rate": 0.01,
+        "head_learning_rate": 0.01,
+    }
     project = Project(
         folder,
         patients=20,
@@ -50,9 +64,9 @@ def project(tmp_path_factory):
         backbones={"tiny": "tiny"},
         methods={
             "tuned": {"finetune": "tiny", "training": training},
-            "own": {"finetune": "mine.py:small", "settings": {"width": 8}, "training": training},
+            "own": {"finetune": "mine.py:small", "settings": {"width": 8}, "training": training | {"patience": 20}},
         },
-        explain={"methods": ["reference", "tuned", "own"]},
+        explain={"methods": ["own"]},
     )
     sheet = pd.read_csv(project.sheet)[["image", "patient"]]
     sheet["label"] = np.where(np.arange(len(sheet)) // 2 // 5 % 2, "arrow", "plain")
@@ -72,19 +86,37 @@ def project(tmp_path_factory):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("method", ["reference", "tuned", "own"])
-def test_a_planted_mark_lights_up_in_the_fold_that_did_not_train_on_it(project, method):
-    maps = read_heat_maps([project.data / f"cache/jobs/explain/{method}.npz"])["binary", method]
-    tested = pd.read_csv(project.data / f"predictions/binary/leak_free/{method}.csv", index_col="image")
-    assert [found.scores[1] for found in maps.values()] == pytest.approx(
-        tested["score_arrow"][list(maps)].tolist(), abs=1e-3
+def test_a_planted_mark_lights_up_in_the_fold_that_did_not_train_on_it(project, method, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    data = opened(project.results, "mine")
+    catalogue = demo_catalogue(data, **project.settings)
+    declared, weights = catalogue.method(method, "binary"), read_weights(project.results.glob("sources/*.json"))
+    explainer = Explainer(
+        data=data,
+        method=declared,
+        stages=catalogue.stages_behind([declared]),
+        networks={each.backbone: FrozenNetwork(each, "cpu") for each in weights},
+        folds=read_arrays(project.data / "cache/jobs/folds.npz"),
+        fitter=Fitter(0, pretrained={each.backbone: start_from(each) for each in weights}),
     )
+    maps = explainer.of_images(data.summary.task("binary"), list(project.places)[::5])
 
-    marked = {image: found for image, found in maps.items() if image in project.places}
-    for image, (heat, scores) in marked.items():
+    tested = pd.read_csv(project.data / f"predictions/binary/leak_free/{method}.csv", index_col="image")
+    for image, (heat, scores) in maps.items():
+        assert scores[1] == pytest.approx(tested["score_arrow"][image], abs=1e-3)
         for_arrow = heat if scores.argmax() else -heat
         hottest = np.unravel_index(for_arrow.argmax(), heat.shape)
         assert np.abs(np.subtract(hottest, project.places[image])).max() <= 1, image
-    assert marked and f"binary_heat_{method}" in (project.results / "report/pages/data-mine.html").read_text()
+    assert len(maps) == 4
+
+
+@pytest.mark.slow
+def test_the_report_has_the_maps_of_the_worst_errors(project):
+    maps = read_heat_maps([project.data / "cache/jobs/explain/own.npz"])["binary", "own"]
+    tested = pd.read_csv(project.data / "predictions/binary/leak_free/own.csv", index_col="image")
+    true_score = tested["score_arrow"].where(tested["truth"] == "arrow", tested["score_plain"])
+    assert list(maps) == list(true_score.nsmallest(8).index)
+    assert "binary_heat_own" in (project.results / "report/pages/data-mine.html").read_text()
 
 
 @pytest.mark.slow

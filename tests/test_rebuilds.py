@@ -161,6 +161,25 @@ def test_every_documented_file_can_be_asked_for_by_name(tmp_path):
     assert_one_writer_each(project.results)
 
 
+@pytest.mark.slow
+def test_a_picture_on_request_is_the_one_that_its_stage_would_keep_and_never_goes_stale(tmp_path):
+    project = Project(tmp_path, patients=6)
+    overlay = project.data / "preprocessed/nucleus_overlay/p002_0.png"
+    project.run("features", overlay.relative_to(tmp_path))
+    drawn = overlay.read_bytes()
+    project.run("features")
+    assert list(overlay.parent.iterdir()) == [overlay]
+
+    project.run("features", "--config", "keep_pictures=true")
+    assert overlay.read_bytes() == drawn and len(list(overlay.parent.iterdir())) == 12
+    project.run("features", overlay.relative_to(tmp_path))
+    assert list(overlay.parent.iterdir()) == [overlay]
+
+    project.settings["glcm"]["radius"] = 4
+    project.run("features")
+    assert not overlay.exists()
+
+
 def assert_one_writer_each(results):
     """Every file is on the list of exactly one job."""
     listed = [name for path in results.glob(".cervibench/jobs/**/*.json") for name in _read(path)["declared"]]

@@ -12,7 +12,7 @@ from typing import Any
 
 from cervibench.claims import Claims
 from cervibench.errors import InputError
-from cervibench.paths import Paths, adopted_file, claims_file
+from cervibench.paths import Paths, adopted_file, claims_file, record_file
 
 DURATION, MEMORY = "seconds: ", "peak megabytes: "
 PREFIX = "\ncervibench: "
@@ -55,5 +55,12 @@ def refusal_in(log: Path) -> str:
 def _claims(paths: Paths, log: str) -> Claims:
     """An image can pass to another shard of its stage, a method to another family, and a picture to its stage."""
     own = claims_file(paths.results, paths.job_name(log))
-    on_request = claims_file(paths.results, "draw").with_suffix("").rglob("*.json")
-    return Claims(paths.results, own, related=[*own.parent.glob("*.json"), *on_request, adopted_file(paths.results)])
+    claims = Claims(paths.results, own, related=[*own.parent.glob("*.json"), adopted_file(paths.results)])
+    if paths.job_name(log).startswith("stages/"):
+        claims.inherit(_drawn_on_request(paths, dataset=paths.job_name(log).split("/")[1]))
+    return claims
+
+
+def _drawn_on_request(paths: Paths, dataset: str) -> Iterator[Path]:
+    for record in record_file(paths.results, f"draw/{dataset}").with_suffix("").glob("*/*.json"):
+        yield Path(paths.picture.format(dataset=dataset, step=record.parent.name, image=record.stem))

@@ -16,10 +16,11 @@ from cervibench.errors import DamagedFileError
 FORMAT_VERSION = 1
 
 
-def write_arrays(path: str | Path, arrays: Mapping[str, Any], key: str = "") -> None:
+def write_arrays(path: str | Path, arrays: Mapping[str, Any], key: str = "", compressed: bool = False) -> None:
     """Write an .npz file with its `format_version`. `key` says what it was made from and goes in the zip comment."""
     buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
+    save = np.savez_compressed if compressed else np.savez
+    save(buffer, allow_pickle=False, format_version=FORMAT_VERSION, **arrays)
     with zipfile.ZipFile(buffer, "a") as archive:
         archive.comment = key.encode()
     write_bytes(path, buffer.getbuffer())

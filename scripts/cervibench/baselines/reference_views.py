@@ -16,7 +16,7 @@ CLOSE_UP = 9  # patches a side
 
 
 def views(sample: Sample, modality: Modality, columns: int, rows: int) -> Viewing:
-    """The last layer's class token, mean patch and patches; and `layers`, as [view, depth, number].
+    """The last layer's class token, mean patch and grid of patches; and `layers`, as [view, depth, number].
 
     Its views are those of `models.reference.scene.VIEWS`: the whole picture, the same with the patches weighted by
     where the nucleus or the white tissue is, and a close-up.
@@ -36,8 +36,7 @@ def views(sample: Sample, modality: Modality, columns: int, rows: int) -> Viewin
         wide, near = (embedding.layers for embedding in seen)
         layers = _stacked([list(map(_summary, wide)), list(map(focused, wide)), list(map(_summary, near))])
         last = wide[-1]
-        patches = last.grid.astype(np.float16)
-        return Outcome({"token": last.token, "mean_patch": last.mean, "patches": patches, "layers": layers})
+        return Outcome({"token": last.token, "mean_patch": last.mean, "layers": layers, **_as_bytes(last.grid)})
 
     return Viewing([whole, close_up], describe, DEPTHS)
 
@@ -53,6 +52,12 @@ def _moments(layer: Layer, weights: Array) -> Array:
     patches = layer.grid.reshape(weights.size, -1)
     mean = weights.ravel() @ patches
     return np.concatenate([mean, np.sqrt(weights.ravel() @ np.square(patches - mean))])
+
+
+def _as_bytes(grid: Array) -> dict[str, Array]:
+    """Each patch as codes from −127 to 127 and its step. The grids are the largest part of a results folder."""
+    steps = np.maximum(np.abs(grid).max(axis=2, keepdims=True) / 127, 1e-12)
+    return {"patch_codes": np.rint(grid / steps).astype(np.int8), "patch_steps": steps}
 
 
 def _stacked(vectors: list[list[Array]]) -> Array:

@@ -74,7 +74,7 @@ def ingest(entry: Entry, folder: DatasetFolder, longest_side: int, conventions: 
     )
 
     files.facts.unlink(missing_ok=True)  # or an interruption could leave new pictures under the old key
-    write_picture(files.original, rgb, compressed=False)  # nearly every stage reads it
+    write_picture(files.original, rgb)
     if mask is None:
         files.expert.unlink(missing_ok=True)
     else:

@@ -91,7 +91,7 @@ def write_results(path: str | Path, results: Results) -> None:
     for key, predictions in results.items():
         parts = _columns(predictions) | {"classes": predictions.classes}
         arrays |= {"/".join([*key, name]): array for name, array in parts.items()}
-    write_arrays(path, arrays)
+    write_arrays(path, arrays, compressed=True)
 
 
 def read_results(paths: Iterable[str | Path]) -> Results:

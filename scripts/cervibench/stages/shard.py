@@ -47,7 +47,7 @@ def run_shard(
     claims.add(file for facts in images for file in runner.files(facts.image))
 
     # With both digests in it, the file changes whenever the pictures and arrays that it stands for do.
-    write_arrays(out, runner.table_part(images, announce=True), f"{key} {digest(shard)}")
+    write_arrays(out, runner.table_part(images, announce=True), f"{key} {digest(shard)}", compressed=True)
 
 
 def _images(samples: str, shard: int) -> list[ImageFacts]:

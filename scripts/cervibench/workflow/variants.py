@@ -29,7 +29,7 @@ class Variants:
             drawn = tuple((step, f"{step}-{reading}") for step in stage.pictures)
             pictures = tuple(stored for _, stored in drawn)
             variant = replace(content, name=f"{stage.name}-{reading}", pictures=pictures, renamed=read + drawn)
-            variant = replace(variant, keeps_pictures=stage.name in taken)
+            variant = replace(variant, keeps_pictures=stage.keeps_pictures and stage.name in taken)
             serving[stage.name] = self._by_content.setdefault(content, variant)
         return serving
 

@@ -41,10 +41,11 @@ def _blocks(image: Scene, found: Found, modality: str) -> Blocks:
         shape, texture = cell_shape(found.region, cell), chromatin(image.rgb, found.region, cell)
     else:
         shape, texture = lesion_extent(found.chances[..., 0]), whiteness(image.rgb, found.region)
-    rows, columns, channels = image.patches.shape
+    patches = image.patches
+    rows, columns, channels = patches.shape
     weights = resize(found.region * np.uint8(255), columns, rows).ravel().astype(np.float32)
     inside = np.flatnonzero(weights) if weights.any() else np.arange(rows * columns)
-    pooled = np.average(image.patches.reshape(-1, channels)[inside], axis=0, weights=weights[inside] + 1e-3)
+    pooled = np.average(patches.reshape(-1, channels)[inside], axis=0, weights=weights[inside] + 1e-3)
     return {
         "shape": shape,
         "texture": texture,

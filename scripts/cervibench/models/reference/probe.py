@@ -1,6 +1,7 @@
 """From DINOv2's grid of patches to a map of the lesion: a linear probe, since outlined photographs are few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -12,11 +13,11 @@ CONTEXT = 1 / 8  # the σ of a patch's surroundings, as a share of the picture's
 PENALTY = 0.5  # times the patches' mean variance
 
 
-def fit(grids: Sequence[Array], masks: Sequence[Array]) -> dict[str, Array]:
+def fit(grids: Iterable[Array], masks: Iterable[Array]) -> dict[str, Array]:
     """Ridge regression of each patch's share of lesion on the patch and on the mean of its surroundings."""
-    rows, columns, channels = grids[0].shape
-    moments = np.zeros((2 * channels + 2,) * 2)
+    moments: Any = np.float64(0)
     for grid, mask in zip(grids, masks):
+        rows, columns, channels = grid.shape
         share = resize((mask == REGION).astype(np.float32), columns, rows)
         table = np.dstack([grid, _surroundings(grid), share, np.ones_like(share)]).reshape(rows * columns, -1)
         moments += table.T @ table

@@ -16,7 +16,9 @@ class Scene(NamedTuple):
     picture: ArrayLike
     grid: ArrayLike  # [row, column, channel]
     token: ArrayLike
-    layers: ArrayLike | None = None  # [view, depth, number]; the first release had none
+    # The first release had neither of these.
+    layers: ArrayLike | None = None  # [view, depth, number]
+    steps: ArrayLike = 1  # what multiplies `grid`
 
     @property
     def rgb(self) -> Array:
@@ -24,7 +26,7 @@ class Scene(NamedTuple):
 
     @property
     def patches(self) -> Array:
-        return np.asarray(self.grid)
+        return np.multiply(self.grid, self.steps, dtype=np.float32)
 
     @property
     def embedding(self) -> Array:

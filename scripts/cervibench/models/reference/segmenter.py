@@ -110,7 +110,7 @@ def _chances(heads: list[Head], images: Sequence[Scene]) -> list[Array]:
 
 
 def _fit_probe(images: Sequence[Scene], masks: Array) -> Weights:
-    return probe.fit([image.patches for image in images], list(map(np.asarray, masks)))
+    return probe.fit((image.patches for image in images), map(np.asarray, masks))
 
 
 def _fit_head(images: Sequence[Scene], masks: Array, steps: int, seed: int) -> Weights:
