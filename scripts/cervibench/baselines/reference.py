@@ -18,7 +18,10 @@ SLOT = Slot(BACKBONE, "facebook/dinov2-small", "DINOv2-small", traits=(("model_t
 FULL_STEPS = 200
 VIEWS = ("whole", "focus", "close_up")
 MEASURES = ("shape", "texture")  # of what the segmenter finds
-SCENE = (Picture(ORIGINAL), *(Value(name, BACKBONE) for name in ("patch_codes", "token", "layers", "patch_steps")))
+SCENE: tuple[Picture | Value, ...] = (
+    Picture(ORIGINAL),
+    *(Value(name, BACKBONE) for name in ("patch_codes", "token", "layers", "patch_steps")),
+)
 CLASSIFIER = "cervibench.models.reference.classifier:ReferenceClassifier"
 SEGMENTER = "cervibench.models.reference.segmenter:ReferenceSegmenter"
 
