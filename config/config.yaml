@@ -38,7 +38,7 @@ classifiers: # crossed with every feature set, on standardised features
 backbones: # NAME or NAME@COMMIT on the Hugging Face hub, or a folder; a further entry gives a feature set of its name
   resnet50: microsoft/resnet-50@34c2154c194f829b11125337b98c8f5f9965ff19
   dinov2: facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056
-dinov2_input: # in patches of 14 pixels
+dinov2_input: # in patches, which are 14 pixels wide in DINOv2
   colposcopy: { columns: 36, rows: 24 }
   cytology: { columns: 16, rows: 16 }
 device: cpu # or cuda, for the pretrained networks
