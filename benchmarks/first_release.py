@@ -21,7 +21,7 @@ from timing import row
 
 HOME = Path(__file__).resolve().parents[1]
 RELEASE = "79ed03c"
-FEW, MANY = 12, 192  # generated cells
+FEW, MANY = 16, 200  # generated cells
 MODEL = "results/datasets/mine/models/binary/reference.cervibench"
 
 
@@ -60,7 +60,7 @@ def cells(scratch: Path, count: int) -> dict[str, object]:
     if not folder.exists():
         phantoms.generate(folder, "cytology", count // 2, 2, seed=3)
     mine = {"samples": str(folder / "samples.csv"), "modality": "cytology", "positive": ["moderate", "severe"]}
-    return {"datasets": {"mine": mine}, "studies": ["superposition"]}
+    return {"datasets": {"mine": mine}, "studies": ["superposition"], "evaluation": {"folds": 2}}
 
 
 def embeddings(old: Checkout, new: Checkout, scratch: Path) -> None:

@@ -33,7 +33,7 @@ def cells():
         picture, mask = phantoms.cell(0.2 + 0.6 * label, rng, rng)
         rgb = np.clip(picture, 0, 255).astype(np.uint8)
         patches = resize(rgb, 24, 24).reshape(8, 3, 8, 3, 3).transpose(0, 2, 1, 3, 4).reshape(8, 8, -1) / 64
-        layers = np.stack([patches.mean(axis=(0, 1)), patches.std(axis=(0, 1))])[None].repeat(3, axis=0)
+        layers = np.stack([patches.mean(axis=(0, 1)), patches.std(axis=(0, 1))])[None].repeat(2, axis=0)
         scene = [rgb, patches.astype(np.float16), patches.mean(axis=(0, 1)), layers.astype(np.float16)]
         for column, array in enumerate([*scene, mask * np.uint8(255)]):
             arrays[n, column] = array
@@ -146,15 +146,17 @@ def test_without_a_signal_the_scores_are_never_turned_upside_down():
     assert scores == pytest.approx(0.5)
 
 
-@pytest.mark.parametrize("shape", [(3, 3), (40, 500), (300, 260)])
-def test_the_close_up_and_the_focus_find_a_dark_nucleus(shape):
-    rgb, (row, column) = np.full((*shape, 3), 200, np.uint8), (int(0.6 * length) for length in shape)
-    rgb[draw.disk((row, column), 12, shape=shape)] = 40
-    close_up = salience.around_nucleus(rgb, 126)
-    assert close_up.shape == (126, 126, 3) and close_up[63, 63, 0] == 40
-    if min(shape) > 100:
-        weights = salience.focus(salience.darkness(rgb), (16, 16), sharpness=2, centring=3)
-        assert weights.sum() == pytest.approx(1) and weights[9, 9] == weights.max() > 0.5
+def test_the_focus_finds_a_dark_nucleus_and_white_tissue_but_not_glare():
+    cell = np.full((320, 320, 3), 200, np.uint8)
+    cell[draw.disk((190, 190), 12)] = 40
+    weights = salience.focus(salience.darkness(cell), (16, 16), sharpness=2, centring=3)
+    assert weights.sum() == pytest.approx(1) and weights[9, 9] == weights.max() > 0.5
+
+    cervix = np.full((320, 320, 3), (200, 100, 100), np.uint8)
+    cervix[100:140, 100:140] = 190
+    cervix[160:200:8, 160:200] = 255
+    weights = salience.focus(salience.whiteness_without_glare(cervix), (16, 16), sharpness=1, centring=5)
+    assert weights[5:7, 5:7].sum() > 10 * weights[8:10, 8:10].sum()
 
 
 def test_the_probe_is_ridge_regression():

@@ -17,7 +17,7 @@ class FrozenNetwork:
 
     def __init__(self, weights: Weights, device: Device, threads: int = 1) -> None:
         self.weights, self.device, self.threads = weights, device, threads
-        self.at_a_time = GPU_BATCH if device == "cuda" else 4 * threads
+        self.at_a_time = GPU_BATCH if device == "cuda" else 8 * threads
         self._engines: dict[tuple[int, tuple[int, ...]], Engine] = {}
 
     @cached_property

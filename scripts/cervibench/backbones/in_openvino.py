@@ -3,7 +3,6 @@
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -33,12 +32,20 @@ class InOpenVino:
     """For pictures of one shape. Each is run alone and on one thread, so no value depends on the others."""
 
     def __init__(self, weights: Weights, depths: int, shape: tuple[int, ...], threads: int) -> None:
-        self._compiled = _compiled(_stored_graph(weights, depths, shape), weights.precision, threads)
-        self._threads = threads
+        compiled = _compiled(_stored_graph(weights, depths, shape), weights.precision, threads)
+        self._queue = openvino.AsyncInferQueue(compiled, threads)
 
     def __call__(self, pictures: Sequence[Array]) -> Iterator[list[Array]]:
-        with ThreadPoolExecutor(self._threads) as pool:
-            yield from pool.map(lambda picture: _run(self._compiled, picture), pictures)
+        outputs: dict[int, list[Array]] = {}
+
+        def collect(request: Any, position: int) -> None:
+            outputs[position] = [tensor.data.copy() for tensor in request.output_tensors]
+
+        self._queue.set_callback(collect)
+        for position, picture in enumerate(pictures):
+            self._queue.start_async([picture[None]], position)
+        self._queue.wait_all()
+        return (outputs[position] for position in range(len(pictures)))
 
 
 def _compiled(graph: dict[str, Array], precision: str, threads: int) -> Any:
@@ -51,10 +58,6 @@ def _compiled(graph: dict[str, Array], precision: str, threads: int) -> Any:
         "ENABLE_CPU_PINNING": False,  # or all jobs would share the first core
     }
     return core.compile_model(model, "CPU", options)
-
-
-def _run(compiled: Any, picture: Array) -> list[Array]:
-    return list(compiled.create_infer_request().infer([picture[None]]).to_tuple())
 
 
 def _stored_graph(weights: Weights, depths: int, shape: tuple[int, ...]) -> dict[str, Array]:
@@ -86,7 +89,7 @@ def _converted(weights: Weights, depths: int, shape: tuple[int, ...]) -> dict[st
             openvino.save_model(model, f"{scratch}/model.xml", compress_to_fp16=False)
             layers, values = (np.fromfile(f"{scratch}/model.{suffix}", np.uint8) for suffix in ("xml", "bin"))
             graph = {"layers": layers, "weights": values}
-            found = _run(_compiled(graph, "float32", 1), noise)
+            found = _compiled(graph, "float32", 1)([noise[None]]).to_tuple()
         except Exception as error:  # neither library's errors have a common base
             raise NotConvertibleError(error) from error
 

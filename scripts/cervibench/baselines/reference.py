@@ -16,7 +16,7 @@ from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Method, Modality, Pi
 NAME, BACKBONE = "reference", "dinov2"
 SLOT = Slot(BACKBONE, "facebook/dinov2-small", "DINOv2-small", traits=(("model_type", "dinov2"), ("hidden_size", 384)))
 FULL_STEPS = 200
-VIEWS = ("whole", "focus", "close_up")
+VIEWS = ("whole", "focus")
 MEASURES = ("shape", "texture")  # of what the segmenter finds
 SCENE: tuple[Picture | Value, ...] = (
     Picture(ORIGINAL),

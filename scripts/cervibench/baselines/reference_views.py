@@ -12,33 +12,31 @@ from cervibench.specs import ORIGINAL, Modality
 from cervibench.stages.sample import Outcome, Sample, Viewing
 
 DEPTHS = 4
-CLOSE_UP = 9  # patches a side
 
 
 def views(sample: Sample, modality: Modality, columns: int, rows: int) -> Viewing:
     """The last layer's class token, mean patch and grid of patches; and `layers`, as [view, depth, number].
 
-    Its views are those of `models.reference.scene.VIEWS`: the whole picture, the same with the patches weighted by
-    where the nucleus or the white tissue is, and a close-up.
+    Its views are those of `models.reference.scene.VIEWS`: all patches alike, and weighted by where the nucleus or the
+    white tissue is.
     """
-    rgb, patch = sample.picture(ORIGINAL), sample.anatomy().patch
-    whole, side = resize(rgb, patch * columns, patch * rows), patch * min(CLOSE_UP, columns, rows)
+    patch = sample.anatomy().patch
+    rgb = resize(sample.picture(ORIGINAL), patch * columns, patch * rows)
     if modality == "cytology":
-        close_up, salient, sharpness, centring = salience.around_nucleus(rgb, side), salience.darkness(whole), 2, 3
+        salient, sharpness, centring = salience.darkness(rgb), 2, 3
     else:
-        close_up, salient = salience.middle_of_cervix(rgb, side), salience.whiteness_without_glare(whole)
-        sharpness, centring = 1, 5
+        salient, sharpness, centring = salience.whiteness_without_glare(rgb), 1, 5
 
     def focused(layer: Layer) -> Array:
         return _moments(layer, salience.focus(salient, layer.grid.shape[:2], sharpness, centring))
 
     def describe(seen: Sequence[Embedding]) -> Outcome:
-        wide, near = (embedding.layers for embedding in seen)
-        layers = _stacked([list(map(_summary, wide)), list(map(focused, wide)), list(map(_summary, near))])
-        last = wide[-1]
+        depths = seen[0].layers
+        layers = _stacked([list(map(_summary, depths)), list(map(focused, depths))])
+        last = depths[-1]
         return Outcome({"token": last.token, "mean_patch": last.mean, "layers": layers, **_as_bytes(last.grid)})
 
-    return Viewing([whole, close_up], describe, DEPTHS)
+    return Viewing([rgb], describe, DEPTHS)
 
 
 def _summary(layer: Layer) -> Array:

@@ -4,10 +4,7 @@ import cv2
 import numpy as np
 
 from cervibench.arrays import Array
-from cervibench.images import centre_square, resize, to_gray
-
-NUCLEUS_SIGMA = 8  # pixels
-CERVIX_SHARE = 0.6  # of a photograph's shorter side
+from cervibench.images import resize, to_gray
 
 
 def darkness(rgb: Array) -> Array:
@@ -27,23 +24,6 @@ def focus(salience: Array, shape: tuple[int, int], sharpness: float, centring: f
     cells = resize(salience.astype(np.float32), columns, rows)
     weights = np.exp(sharpness * _standardised(cells) - centring * _squared_radius(rows, columns))
     return (weights / weights.sum()).astype(np.float32)
-
-
-def around_nucleus(rgb: Array, side: int) -> Array:
-    """A square at the picture's own scale, about the darkest spot near the middle. Beyond the edge it is mirrored."""
-    smooth = cv2.GaussianBlur(darkness(rgb).astype(np.float32), (0, 0), NUCLEUS_SIGMA)
-    likely = _standardised(smooth) - 2.5 * _squared_radius(*smooth.shape)
-    row, column = np.unravel_index(likely.argmax(), likely.shape)
-    before, after = side // 2, side - side // 2
-    padded = cv2.copyMakeBorder(rgb, before, after, before, after, cv2.BORDER_REFLECT)
-    return np.ascontiguousarray(padded[row : row + side, column : column + side])
-
-
-def middle_of_cervix(rgb: Array, side: int) -> Array:
-    """The middle of a photograph, which leaves out most of the speculum and the frame."""
-    height, width = rgb.shape[:2]
-    top, left = (int(length * (1 - CERVIX_SHARE) / 2) for length in (height, width))
-    return centre_square(rgb[top : height - top, left : width - left], side)
 
 
 def _standardised(values: Array) -> Array:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from cervibench.arrays import Array
 
-VIEWS = ("whole", "focus", "close_up")
+VIEWS = ("whole", "focus")
 
 
 class Scene(NamedTuple):
