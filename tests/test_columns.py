@@ -11,7 +11,7 @@ from cervibench.evaluate.learning_curve import thinned
 from cervibench.evaluate.protocols import Split, each_site
 from cervibench.evaluate.subgroups import subgroup_of
 from cervibench.models.build import build
-from cervibench.models.reference.fusion import Fusion
+from cervibench.models.reference.fusion import Block, Fusion
 from cervibench.specs import HELD_OUT, Column, Estimator, call
 from checking import check, own
 from pictures import save_picture
@@ -149,8 +149,10 @@ def test_the_reference_gains_from_clinical_values_and_from_the_image():
 
     def accuracy(picture, clinical):
         known = (y[:300], np.arange(300), y[:300], clinical if clinical is None else clinical[:300])
-        model = Fusion().fit({"a": picture[:300]}, *known)
-        scores = model.predict_proba({"a": picture[300:]}, clinical if clinical is None else clinical[300:])
+        model = Fusion().fit({"a": Block(picture[:300, None], "training")}, *known)
+        scores = model.predict_proba(
+            {"a": Block(picture[300:, None], "new")}, clinical if clinical is None else clinical[300:]
+        )
         return np.mean(scores.argmax(axis=1) == y[300:])
 
     assert accuracy(image, age) > 0.04 + max(accuracy(image, None), accuracy(rng.normal(size=(1300, 1)), age))

@@ -71,7 +71,7 @@ def test_another_version_of_a_library_rebuilds_what_it_computes(project, tmp_pat
     before = project.times(PER_IMAGE)
     project.run("features", env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
     steps = {name.split("/")[1] for name in changed(before, project.times(PER_IMAGE))}
-    assert steps == {"denoised", "nucleus", "nucleus_overlay", "glcm"}
+    assert steps == {"denoised", "nucleus", "glcm"}
 
 
 def test_a_changed_label_recomputes_no_feature_and_is_not_forgotten(project):

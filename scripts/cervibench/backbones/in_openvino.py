@@ -82,7 +82,7 @@ def _converted(weights: Weights, depths: int, shape: tuple[int, ...]) -> dict[st
     network = embedder(weights, depths)
     noise = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
     example = torch.from_numpy(noise[None])
-    with torch.no_grad(), tempfile.TemporaryDirectory() as scratch:
+    with torch.no_grad(), network.for_one_size(), tempfile.TemporaryDirectory() as scratch:
         expected = [output.numpy() for output in network(example)]
         try:
             model = openvino.convert_model(torch.export.export(network, (example,)), input=[example.shape])

@@ -2,6 +2,8 @@
 
 import inspect
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
@@ -78,3 +80,24 @@ class Embedder(torch.nn.Module):
 
     def forward(self, pictures: Any) -> list[Any]:
         return run_pretrained(self.network, self.normalizer(pictures), self.depths)
+
+    @contextmanager
+    def for_one_size(self) -> Iterator[None]:
+        """A transformer keeps the position embeddings of its first run, as OpenVINO would resize some differently."""
+        kept: list[Any] = []
+        embeddings = getattr(self.network, "embeddings", None)
+        resize = getattr(embeddings, "interpolate_pos_encoding", None)
+        if not (embeddings and resize):
+            yield
+            return
+
+        def resize_once(*arguments: Any) -> Any:
+            if not kept:
+                kept.append(resize(*arguments).detach().clone())
+            return kept[0]
+
+        embeddings.interpolate_pos_encoding = resize_once
+        try:
+            yield
+        finally:
+            del embeddings.interpolate_pos_encoding
