@@ -30,6 +30,7 @@ test-cluster: .venv/requirements-dev
 bench: .venv/requirements-bench
 	$(BIN)/python benchmarks/kernel_ratios.py
 	$(BIN)/python benchmarks/whole_runs.py $(ARGS)
+	$(BIN)/python benchmarks/reference_runs.py
 	$(BIN)/python benchmarks/first_release.py $(if $(DATA),--data "$(DATA)")
 
 # The files that follow from the code. Tests say when they are out of date. Needs Graphviz.

@@ -105,6 +105,7 @@ ACTIONS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "1"))))
 def test_a_run_equals_a_cold_run(tmp_path, seed):
     rng = random.Random(seed)

@@ -19,7 +19,7 @@ from cervibench.models.checkpoints import Checkpoints
 from cervibench.models.splits import inner_tests
 from cervibench.models.tuning.augmentation import augmented
 from cervibench.models.tuning.network import Tunable
-from cervibench.models.tuning.progress import Progress, load_weights, resumed, weights_of
+from cervibench.models.tuning.progress import Progress, load_weights, resumed
 from cervibench.models.tuning.start import Start
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -138,11 +138,10 @@ class FineTuned(Classifier):
                 unseen_loss = -log_scores[np.arange(len(log_scores)), codes[held_out]].mean()
                 news += f", on held-out patients {unseen_loss:.3g}"
                 if unseen_loss < progress.best_loss:
-                    progress = Progress(
-                        progress.epochs, progress.epochs, unseen_loss, weights_of(network), np.exp(log_scores)
-                    )
+                    progress.note_best(network)
+                    progress.best_loss, progress.best_scores = unseen_loss, np.exp(log_scores)
             elif self._is_finished(progress):
-                progress = Progress(progress.epochs, progress.epochs, best_weights=weights_of(network))
+                progress.note_best(network)
 
             finished = self._is_finished(progress)
             due = finished or time.monotonic() - saved_at >= SECONDS_BETWEEN_CHECKPOINTS

@@ -26,7 +26,7 @@ from cervibench.specs import ORIGINAL, Stage
 from cervibench.stages.applying import run_stages
 from cervibench.store import read_picture
 
-THREADS = int(os.environ.get("OMP_NUM_THREADS") or os.process_cpu_count() or 1)
+THREADS = int(os.environ.get("OMP_NUM_THREADS", "").partition(",")[0] or os.process_cpu_count() or 1)
 
 
 @contextmanager

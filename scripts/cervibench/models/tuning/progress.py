@@ -23,6 +23,9 @@ class Progress:
     best_weights: Arrays = field(default_factory=dict)
     best_scores: Array = field(default_factory=lambda: np.zeros(0))
 
+    def note_best(self, network: Any) -> None:
+        self.best_epoch, self.best_weights = self.epochs, weights_of(network)
+
     def as_arrays(self, network: Any, optimizer: Any, finished: bool) -> Arrays:
         numbers = {name: np.asarray(value) for name, value in vars(self).items() if name != "best_weights"}
         arrays = numbers | _under("best/", self.best_weights)
