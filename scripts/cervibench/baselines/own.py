@@ -68,7 +68,10 @@ def _fine_tuned(name: str, own: OwnMethod, settings: Settings, summary: Summary)
         raise InputError(f"methods.{name}: there is no classification task called {own.task}")
 
     pretrained = source in settings.backbones
-    network = f"fine-tuned {true_name(settings.backbones[source])}" if pretrained else source.rpartition(":")[2]
+    if pretrained:
+        network = f"fine-tuned {true_name(settings.backbones[source])}"
+    else:
+        network = f"the torch module {source.rpartition(':')[2]}"
     return Method(
         name=name,
         family=f"own_{name}",
