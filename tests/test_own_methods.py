@@ -92,6 +92,7 @@ def test_an_anonymous_report_has_no_picture_or_name(project):
     ]
 
 
+@pytest.mark.slow
 def test_a_model_with_own_code_needs_trust_and_that_code_as_it_was(project, tmp_path):
     project = project.copy(tmp_path)
     model = "results/datasets/mine/models/binary/my_forest.cervibench"

@@ -205,6 +205,7 @@ def test_an_anonymous_report_names_no_site_patient_or_rare_value(project):
     assert "data-away/binary_protocols.png" in index and "sites kept apart" in index
 
 
+@pytest.mark.slow
 def test_predict_gives_the_figures_of_the_external_test(project, tmp_path, capsys):
     project = project.copy(tmp_path)
     model = project.results / "datasets/home/models/binary/control_clinical.cervibench"
@@ -263,6 +264,7 @@ def test_different_modalities_are_refused(project, tmp_path):
     assert "home is colposcopy and away is cytology" in project.run(fails=True)
 
 
+@pytest.mark.slow
 def test_a_patient_in_two_sets_from_one_sheet_is_left_out_however_the_id_is_spelt(tmp_path):
     project = Project(tmp_path, patients=6, studies=[], external=[{"train": "first", "test": "second"}])
     sheet = pd.read_csv(project.sheet).assign(visit=[1, 2] * 6, label=["low"] * 6 + ["high"] * 6)

@@ -47,6 +47,7 @@ def test_a_model_of_each_family_gives_the_scores_and_masks_that_it_gave(tmp_path
         np.testing.assert_allclose(found["area"], expected["area"], rtol=5e-3, err_msg=name)
 
 
+@pytest.mark.slow
 def test_a_results_folder_of_the_first_release_can_be_run_on(tmp_path):
     project = Project(tmp_path)
     shutil.rmtree(tmp_path / "data")

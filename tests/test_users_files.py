@@ -56,6 +56,7 @@ def test_a_strangers_file_at_an_outputs_path_is_named_and_kept(tmp_path, name):
     assert file.read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_files_among_the_outputs_outlive_rebuilds_and_removals(tmp_path):
     project = Project(tmp_path, patients=6)
     project.run("glcm")
