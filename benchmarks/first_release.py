@@ -4,20 +4,19 @@ Name parts to run only those. The default run needs the public data, and takes a
 """
 
 import argparse
-import os
 import shutil
 import subprocess
 import sys
 import tarfile
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
 from cervibench.datasets import phantoms
-from timing import row
+from cervibench.job import DURATION
+from timing import logged, row, seconds
 
 HOME = Path(__file__).resolve().parents[1]
 RELEASE = "79ed03c"
@@ -32,13 +31,8 @@ class Checkout:
 
     def seconds(self, *arguments: object) -> float:
         self.folder.mkdir(exist_ok=True)
-        command = [sys.executable, "-c", "from cervibench.cli import main; main()", *map(str, arguments)]
-        environment = os.environ | {"PYTHONPATH": str(self.home / "scripts"), "PYTHONWARNINGS": "ignore"}
-        start = time.perf_counter()
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, env=environment)
-        if done.returncode:
-            sys.exit(done.stderr[-3000:])
-        return time.perf_counter() - start
+        command = [sys.executable, "-c", "from cervibench.cli import main; main()", *arguments]
+        return seconds(self.folder, *command, PYTHONPATH=str(self.home / "scripts"), PYTHONWARNINGS="ignore")
 
     def cold(self, target: str, **settings: object) -> float:
         shutil.rmtree(self.folder / "results", ignore_errors=True)
@@ -47,8 +41,7 @@ class Checkout:
         return self.seconds("run", target, "--cores", 2, "--configfile", "mine.yaml")
 
     def logged(self, stage: str) -> float:
-        logs = (log.read_text() for log in self.folder.glob(f"results/logs/stages/*/{stage}/*.log"))
-        return sum(float(log.rpartition("seconds: ")[2]) for log in logs)
+        return sum(logged(self.folder, f"stages/*/{stage}/*", DURATION))
 
     def gigabytes(self) -> float:
         return sum(path.stat().st_blocks * 512 for path in (self.folder / "results").rglob("*")) / 1e9

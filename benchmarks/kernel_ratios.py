@@ -89,7 +89,7 @@ def others() -> None:
     print()
     row("Kernel", "Peer", "Target", "Measured", "Agreement")
     row(*["---"] * 5)
-    for prime in (31, 127, 257, 263, 521):
+    for prime in (31, 127, 257, 263, 521, 1021):
         square = picture(prime, prime, noisy=True)
         speed = ratio(partial(finite_radon, square), partial(frt2, square.astype(int)))
         row(f"Finite Radon, {prime}×{prime}", "`frt2`", "200×", speed, "equal")

@@ -4,7 +4,6 @@ It has one task and one round of folds, and no study or ablation. Further argume
 precision=bfloat16.
 """
 
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -14,8 +13,8 @@ import yaml
 
 from cervibench.datasets import phantoms
 from cervibench.job import DURATION, MEMORY
-from timing import row
-from whole_runs import OURS, seconds
+from timing import logged, row, seconds
+from whole_runs import OURS
 
 SETTINGS = {
     "datasets": {"mine": {"samples": "samples.csv", "modality": "cytology", "positive": ["ill"]}},
@@ -23,11 +22,6 @@ SETTINGS = {
     "reference": {"ablation": False},
     "evaluation": {"repeats": 1},
 }
-
-
-def logged(folder: Path, pattern: str, what: str) -> list[float]:
-    logs = (log.read_text() for log in folder.glob(f"results/logs/{pattern}.log"))
-    return [float(found) for log in logs for found in re.findall(f"{what}(.*)", log)]
 
 
 def measure(folder: Path, count: int) -> None:

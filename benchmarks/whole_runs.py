@@ -3,10 +3,7 @@
 The full run takes about half an hour and 20 GB of temporary files.
 """
 
-import os
-import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,22 +18,12 @@ from cervibench.job import MEMORY
 from cervibench.models.build import build
 from cervibench.models.declare import CLASSIFIERS, classifier, network
 from cervibench.specs import Estimator, call
-from timing import picture, row
+from timing import logged, picture, row, seconds
 
 HERE = Path(__file__).resolve().parent
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--cores", "2"]
 OURS = [*SNAKEMAKE, "--configfile", "mine.yaml", "--snakefile", str(HERE.parent / "Snakefile")]
 WORKFLOW_SAMPLE, SCRIPT_SAMPLE = 8, 100
-
-
-def seconds(folder: Path, *command: str) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(
-        command, cwd=folder, capture_output=True, text=True, env=os.environ | {"OMP_NUM_THREADS": "1"}
-    )
-    if done.returncode:
-        sys.exit(done.stderr[-3000:])
-    return time.perf_counter() - start
 
 
 def grow(folder: Path, count: int, size: tuple[int, int] = (640, 480)) -> None:
@@ -55,9 +42,8 @@ def grow(folder: Path, count: int, size: tuple[int, int] = (640, 480)) -> None:
     (folder / "mine.yaml").write_text("datasets: {mine: {samples: sheet.csv, modality: colposcopy, positive: [b]}}")
 
 
-def feature_memory(folder: Path) -> int:
-    logs = (log.read_text() for log in folder.glob("results/logs/stages/*/*/*.log"))
-    return max(int(peak) for log in logs for peak in re.findall(f"{MEMORY}(.*)", log))
+def feature_memory(folder: Path) -> float:
+    return max(logged(folder, "stages/*/*/*", MEMORY))
 
 
 def thousand(folder: Path) -> float:
@@ -65,7 +51,8 @@ def thousand(folder: Path) -> float:
     cold = seconds(folder, *OURS, "features")
     per_image = [*SNAKEMAKE, "--snakefile", str(HERE / "per_image.smk"), "--config", f"images={WORKFLOW_SAMPLE}"]
     workflow = seconds(folder, *per_image) * 1000 / WORKFLOW_SAMPLE
-    script = seconds(folder, sys.executable, str(HERE / "peer_features.py"), str(SCRIPT_SAMPLE)) * 1000 / SCRIPT_SAMPLE
+    peer = [sys.executable, HERE / "peer_features.py", SCRIPT_SAMPLE]
+    script = seconds(folder, *peer, OMP_NUM_THREADS="1") * 1000 / SCRIPT_SAMPLE
     row("`features`, 1,000 images, against a job per image and set", "20×", f"{workflow / cold:.1f}× ({cold:.0f} s)")
     row("The same, against a two-process script on the fastest peers", "3×", f"{script / cold:.1f}×")
     (folder / "Empty").write_text("rule all:\n    input: 'Empty'\n")
@@ -84,7 +71,7 @@ def ten_thousand(folder: Path, small: float) -> None:
     row(
         "A feature job's peak memory, 10,000 against 1,000",
         "flat",
-        f"{feature_memory(folder) / before:.2f}× ({before} MB)",
+        f"{feature_memory(folder) / before:.2f}× ({before:.0f} MB)",
     )
     grow(folder, 10_001)
     added = seconds(folder, *OURS, "features")

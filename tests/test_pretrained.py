@@ -66,7 +66,8 @@ def test_embeddings_are_the_plain_networks(name, patch, leading, device, capsys)
     np.testing.assert_allclose(found.pooled, expected.pooler_output.ravel(), atol=1e-3)
     if leading:
         third = expected.hidden_states[3][0, 0]
-        np.testing.assert_allclose(found.layers[0].token, (third - third.mean()) / third.std(correction=0), 1e-2, 1e-3)
+        normalised = (third - third.mean()) / (third.var(correction=0) + 1e-5).sqrt()
+        np.testing.assert_allclose(found.layers[0].token, normalised, atol=1e-3)
     np.testing.assert_array_equal(network.embed([rgb], depths=4)[0].pooled, found.pooled)
     assert network.anatomy.patch == patch and "PyTorch" not in capsys.readouterr().out
 

@@ -19,7 +19,7 @@ from cervibench.images import resize
 from cervibench.models.memo import Memo
 from cervibench.models.reference import fusion, kernel, probe, ridge
 from cervibench.models.reference.classifier import ReferenceClassifier
-from cervibench.models.reference.scene import VIEWS
+from cervibench.models.reference.parts import VIEWS
 from cervibench.models.reference.segmenter import ReferenceSegmenter
 
 torch.set_num_threads(1)

@@ -1,6 +1,6 @@
 """A frozen pretrained network's view of pictures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from cervibench.arrays import Array
@@ -9,7 +9,7 @@ from cervibench.backbones.weights import fetch, read_anatomy
 from cervibench.specs import Device, Weights
 
 GPU_BATCH = 32
-Engine = Callable[[Sequence[Array]], Iterator[list[Array]]]  # from pictures of one shape to the outputs for each
+Engine = Callable[[Sequence[Array]], Iterable[list[Array]]]  # from pictures of one shape to the outputs for each
 
 
 class FrozenNetwork:
@@ -25,17 +25,17 @@ class FrozenNetwork:
         return read_anatomy(self.weights)
 
     def embed(self, pictures: Sequence[Array], depths: int = 1) -> list[Embedding]:
-        """Of RGB pictures of any sizes. No value depends on the other pictures."""
-        found: dict[int, Embedding] = {}
-        for shape in dict.fromkeys(picture.shape for picture in pictures):
-            if (depths, shape) not in self._engines:
-                self._engines[depths, shape] = self._engine(depths, shape)
-            positions = [at for at, picture in enumerate(pictures) if picture.shape == shape]
-            for at, outputs in zip(positions, self._engines[depths, shape]([pictures[at] for at in positions])):
-                batches = (self.anatomy.layer(hidden, *shape[:2]) for hidden in outputs[:depths])
-                layers = [Layer(batch.leading[0], batch.grid[0]) for batch in batches]
-                found[at] = Embedding(layers, outputs[depths][0] if len(outputs) > depths else layers[-1].token)
-        return [found[at] for at in range(len(pictures))]
+        """Of RGB pictures of one size. No value depends on the other pictures."""
+        shape = pictures[0].shape
+        if (depths, shape) not in self._engines:
+            self._engines[depths, shape] = self._engine(depths, shape)
+
+        found = []
+        for outputs in self._engines[depths, shape](pictures):
+            batches = (self.anatomy.layer(hidden, *shape[:2]) for hidden in outputs[:depths])
+            layers = [Layer(batch.leading[0], batch.grid[0]) for batch in batches]
+            found.append(Embedding(layers, outputs[depths][0] if len(outputs) > depths else layers[-1].token))
+        return found
 
     def _engine(self, depths: int, shape: tuple[int, ...]) -> Engine:
         if self.device == "cpu":

@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,7 @@ class InOpenVino:
         compiled = _compiled(_stored_graph(weights, depths, shape), weights.precision, threads)
         self._queue = openvino.AsyncInferQueue(compiled, threads)
 
-    def __call__(self, pictures: Sequence[Array]) -> Iterator[list[Array]]:
+    def __call__(self, pictures: Sequence[Array]) -> list[list[Array]]:
         outputs: dict[int, list[Array]] = {}
 
         def collect(request: Any, position: int) -> None:
@@ -45,7 +45,7 @@ class InOpenVino:
         for position, picture in enumerate(pictures):
             self._queue.start_async([picture[None]], position)
         self._queue.wait_all()
-        return (outputs[position] for position in range(len(pictures)))
+        return [outputs[position] for position in range(len(pictures))]
 
 
 def _compiled(graph: dict[str, Array], precision: str, threads: int) -> Any:

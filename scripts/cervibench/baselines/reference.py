@@ -10,14 +10,13 @@ from cervibench.backbones.naming import Slot
 from cervibench.baselines import general
 from cervibench.datasets.summary import Summary
 from cervibench.models.declare import shortened
+from cervibench.models.reference.parts import MEASURES, VIEWS
 from cervibench.settings import Section, Settings, Several
 from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Method, Modality, Picture, Stage, Trial, Value, call
 
 NAME, BACKBONE = "reference", "dinov2"
 SLOT = Slot(BACKBONE, "facebook/dinov2-small", "DINOv2-small", traits=(("model_type", "dinov2"), ("hidden_size", 384)))
 FULL_STEPS = 200
-VIEWS = ("whole", "focus")
-MEASURES = ("shape", "texture")  # of what the segmenter finds
 SCENE: tuple[Picture | Value, ...] = (
     Picture(ORIGINAL),
     *(Value(name, BACKBONE) for name in ("patch_codes", "token", "layers", "patch_steps")),

@@ -17,7 +17,7 @@ DEPTHS = 4
 def views(sample: Sample, modality: Modality, columns: int, rows: int) -> Viewing:
     """The last layer's class token, mean patch and grid of patches; and `layers`, as [view, depth, number].
 
-    Its views are those of `models.reference.scene.VIEWS`: all patches alike, and weighted by where the nucleus or the
+    Its views are those of `models.reference.parts.VIEWS`: all patches alike, and weighted by where the nucleus or the
     white tissue is.
     """
     patch = sample.anatomy().patch

@@ -10,7 +10,8 @@ from cervibench.models.base import Classifier
 from cervibench.models.memo import Memo, Remembers
 from cervibench.models.reference.fusion import Block, Fusion
 from cervibench.models.reference.measures import Blocks, measure
-from cervibench.models.reference.scene import VIEWS, Scene, clinical_values, scenes
+from cervibench.models.reference.parts import VIEWS
+from cervibench.models.reference.scene import Scene, clinical_values, scenes
 from cervibench.models.reference.segmenter import ReferenceSegmenter
 
 

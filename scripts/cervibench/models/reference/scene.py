@@ -7,8 +7,6 @@ from numpy.typing import ArrayLike
 
 from cervibench.arrays import Array
 
-VIEWS = ("whole", "focus")
-
 
 class Scene(NamedTuple):
     """A row of X."""
