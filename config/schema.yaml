@@ -69,6 +69,50 @@ $defs:
     required: [size, sha256]
     title: Archive
     type: object
+  Backbone:
+    additionalProperties: false
+    description: The long form of an entry of `backbones`.
+    properties:
+      mean:
+        anyOf:
+        - maxItems: 3
+          minItems: 3
+          prefixItems:
+          - {type: number}
+          - {type: number}
+          - {type: number}
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Mean
+      model: {minLength: 1, title: Model, type: string}
+      revision:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {type: 'null'}
+        default: null
+        title: Revision
+      size:
+        anyOf:
+        - {minimum: 32, type: integer}
+        - {type: 'null'}
+        default: null
+        title: Size
+      std:
+        anyOf:
+        - maxItems: 3
+          minItems: 3
+          prefixItems:
+          - {exclusiveMinimum: 0, type: number}
+          - {exclusiveMinimum: 0, type: number}
+          - {exclusiveMinimum: 0, type: number}
+          type: array
+        - {type: 'null'}
+        default: null
+        title: Std
+    required: [model]
+    title: Backbone
+    type: object
   BatchSizes:
     additionalProperties: false
     properties:
@@ -504,6 +548,12 @@ $defs:
         - {type: 'null'}
         default: null
         title: Dataset
+      epochs:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+        title: Epochs
       estimator:
         anyOf:
         - {pattern: '^.+:[A-Za-z_][A-Za-z0-9_]*$', type: string}
@@ -793,7 +843,10 @@ properties:
   anonymous_report: {title: Anonymous Report, type: boolean}
   backbones:
     patternProperties:
-      ^[A-Za-z0-9][A-Za-z0-9_-]*$: {minLength: 1, type: string}
+      ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+        anyOf:
+        - {minLength: 1, type: string}
+        - {$ref: '#/$defs/Backbone'}
     title: Backbones
     type: object
   classifiers: {$ref: '#/$defs/Classifiers'}

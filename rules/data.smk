@@ -36,6 +36,7 @@ rule weights:
         weights=declared.weights,
         files=declared.state_of_weights,
         own_normalisation=declared.own_normalisation,
+        given_normalisation=declared.given_normalisation,
     script:
         "../scripts/fetch_weights.py"
 

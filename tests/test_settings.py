@@ -6,6 +6,7 @@ from snakemake.utils import update_config
 
 from cervibench.errors import InputError
 from cervibench.settings import without_names
+from cervibench.workflow.catalogue import declare_stages
 from cervibench.workflow.configuration import read_settings, settings_type
 from project import HOME
 
@@ -25,6 +26,9 @@ def defaults():
         ({"seed": True}, "seed: Input should be a valid integer"),
         ({"studies": ["glmc"]}, "studies.0"),
         ({"methods": {"a": {"estimator": "b:c"}}}, "estimator and features go together"),
+        ({"methods": {"a": {"finetune": "dinov2", "epochs": 2, "training": {"epochs": 3}}}}, "both here and under"),
+        ({"backbones": {"a": {"model": "b", "sise": 64}}}, "backbones.a.sise; did you mean size"),
+        ({"backbones": {"a": {"model": "b", "std": [1, 0, 1]}}}, "backbones.a.std.1"),
         ({"use": ["herlve"]}, "herlve"),
         ({"evaluation": {"folds": 1}}, "evaluation.folds"),
     ],
@@ -32,6 +36,17 @@ def defaults():
 def test_a_wrong_setting_is_named(change, message):
     with pytest.raises(InputError, match=message):
         read_settings(defaults() | change)
+
+
+def test_the_long_form_of_a_backbone_and_the_short_one_of_epochs():
+    config = defaults()
+    long = {"model": "a/b", "revision": "c", "size": "64", "mean": [0, 0.5, 1]}
+    update_config(config, {"backbones": {"big": long, "resnet50": {"model": "d"}}})
+    settings = read_settings(config | {"methods": {"tuned": {"finetune": "big", "epochs": 10}}})
+    assert [settings.backbones[name].location for name in ("big", "resnet50")] == ["a/b@c", "d"]
+    assert settings.backbones["big"].normalisation == {"mean": (0, 0.5, 1)}
+    assert declare_stages(settings, "herlev", "cytology")["big"].function.keywords == {"side": 64}
+    assert settings.methods["tuned"].schedule.epochs == 10
 
 
 @pytest.mark.parametrize("name", ["config", "demo", "full", "finetune_short", "starter"])

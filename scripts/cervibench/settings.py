@@ -1,8 +1,9 @@
 """The settings that belong to no study or public data set. config/config.yaml holds the defaults."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_serializer, model_validator
 
 from cervibench.specs import LEAK_FREE, Device, Modality, Precision
 
@@ -94,6 +95,36 @@ class OwnFeatures(Section):
     settings: dict[str, Any] = {}
 
 
+class Backbone(Section):
+    """The long form of an entry of `backbones`."""
+
+    model: Text
+    revision: Text | None = None
+    size: Side | None = None
+    mean: tuple[float, float, float] | None = None
+    std: tuple[Amount, Amount, Amount] | None = None
+
+    @property
+    def location(self) -> str:
+        """As the short form gives it."""
+        return f"{self.model}@{self.revision}" if self.revision else self.model
+
+    @property
+    def normalisation(self) -> dict[str, Any]:
+        """What takes the place of the network's own."""
+        return {name: value for name, value in self if name in ("mean", "std") and value}
+
+    @model_serializer(mode="wrap")
+    def _as_it_was_given(self, in_long_form: Callable[[Self], Any]) -> Any:
+        return self.model if self.model_fields_set == {"model"} else in_long_form(self)
+
+
+def _in_long_form(entry: Any) -> Any:
+    if isinstance(entry, dict):
+        return {name: tuple(value) if isinstance(value, list) else value for name, value in entry.items()}
+    return {"model": entry}
+
+
 class Training(Section):
     epochs: Count = 30
     patience: Count | None = 5
@@ -108,6 +139,7 @@ class OwnMethod(Section):
     features: Annotated[tuple[Name, ...], Field(min_length=1)] | None = None
     estimator: CodeName | None = None
     finetune: Text | None = None  # an entry of `backbones`, or a torch module as file.py:name
+    epochs: Count | None = None  # short for that of `training`
     training: Training = Training()
     settings: dict[str, Any] = {}
     scale: bool = True
@@ -120,8 +152,10 @@ class OwnMethod(Section):
     def _has_one_source(self) -> Self:
         if sum(map(bool, [self.estimator, self.finetune, self.predictions])) != 1:
             raise ValueError("give exactly one of estimator, finetune, predictions")
-        if self.training != Training() and not self.finetune:
-            raise ValueError("training needs finetune")
+        if (self.epochs or self.training != Training()) and not self.finetune:
+            raise ValueError("epochs and training need finetune")
+        if self.epochs and "epochs" in self.training.model_fields_set:
+            raise ValueError("epochs stands both here and under training")
         if self.finetune and self.settings and ":" not in self.finetune:
             raise ValueError("settings are for a module of your own; the schedule goes under training")
         if bool(self.estimator) != bool(self.features):
@@ -129,6 +163,10 @@ class OwnMethod(Section):
         if self.predictions and not (self.dataset and self.task):
             raise ValueError("predictions needs dataset and task")
         return self
+
+    @property
+    def schedule(self) -> Training:
+        return self.training.model_copy(update={"epochs": self.epochs or self.training.epochs})
 
     @property
     def files(self) -> dict[str, str]:
@@ -226,7 +264,10 @@ class Settings(Section):
     longest_side: LongestSide
     evaluation: Evaluation
     classifiers: Classifiers
-    backbones: Annotated[dict[Name, Text], IDENTIFYING]
+    backbones: Annotated[
+        dict[Name, Annotated[Backbone, BeforeValidator(_in_long_form, json_schema_input_type=Text | Backbone)]],
+        IDENTIFYING,
+    ]
     device: Device
     precision: Precision
     phantoms: PhantomCounts

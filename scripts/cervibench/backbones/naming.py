@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from cervibench.settings import Backbone
+
 
 def true_name(setting: str) -> str:
     """Of an entry of `backbones`: the hub's name without its commit, or the folder's without its place."""
@@ -22,9 +24,9 @@ class Slot:
     title: str
     traits: tuple[tuple[str, object], ...]  # of its config.json, by which a copy in a folder is known
 
-    def substitute(self, backbones: Mapping[str, str]) -> str | None:
+    def substitute(self, backbones: Mapping[str, Backbone]) -> str | None:
         """The true name of the network that is there, if it is another."""
-        setting = backbones[self.backbone]
+        setting = backbones[self.backbone].location
         if not Path(setting).is_dir():
             return None if true_name(setting) == self.model else true_name(setting)
         with suppress(OSError, ValueError):  # fetching the weights says what is wrong
@@ -33,14 +35,14 @@ class Slot:
                 return None
         return true_name(setting)
 
-    def in_words(self, backbones: Mapping[str, str]) -> str:
+    def in_words(self, backbones: Mapping[str, Backbone]) -> str:
         other = self.substitute(backbones)
         return f"{other} (in place of {self.title})" if other else self.title
 
-    def note(self, backbones: Mapping[str, str]) -> str:
+    def note(self, backbones: Mapping[str, Backbone]) -> str:
         return f"on {self.in_words(backbones)}" if self.substitute(backbones) else ""
 
-    def row_name(self, backbones: Mapping[str, str]) -> str:
+    def row_name(self, backbones: Mapping[str, Backbone]) -> str:
         """For the methods that are named after their feature set."""
         other = self.substitute(backbones)
         return re.sub(r"[^A-Za-z0-9_-]", "_", other.rpartition("/")[2]) if other else self.backbone

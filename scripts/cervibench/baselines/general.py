@@ -34,5 +34,6 @@ def on_slot(settings: Settings, slot: Slot, family: str) -> Iterator[Method]:
     return methods(settings.classifiers, slot.backbone, family, slot.note(settings.backbones), name)
 
 
-def embedding(backbone: str) -> Stage:
-    return Stage(name=backbone, function=call("cervibench.baselines.embeddings:pooled", side=SIDE), backbone=backbone)
+def embedding(settings: Settings, backbone: str) -> Stage:
+    function = call("cervibench.baselines.embeddings:pooled", side=settings.backbones[backbone].size or SIDE)
+    return Stage(name=backbone, function=function, backbone=backbone)

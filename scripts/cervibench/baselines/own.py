@@ -58,7 +58,7 @@ def imported(settings: Settings, dataset: str) -> Iterator[Method]:
 
 
 def _fine_tuned(name: str, own: OwnMethod, settings: Settings, summary: Summary) -> Method:
-    source, training = str(own.finetune), own.training
+    source, training = str(own.finetune), own.schedule
     schedule = dict(training) | {"augment": summary.modality if training.augment else None}
     bfloat16 = settings.precision == "bfloat16"
     estimator = call("cervibench.models.finetune:FineTuned", **schedule, bfloat16=bfloat16, device=settings.device)
@@ -69,7 +69,7 @@ def _fine_tuned(name: str, own: OwnMethod, settings: Settings, summary: Summary)
 
     pretrained = source in settings.backbones
     if pretrained:
-        network = f"fine-tuned {true_name(settings.backbones[source])}"
+        network = f"fine-tuned {true_name(settings.backbones[source].location)}"
     else:
         network = f"the torch module {source.rpartition(':')[2]}"
     return Method(

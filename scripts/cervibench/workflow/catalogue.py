@@ -41,7 +41,9 @@ def declare_stages(settings: SettingsWithReference, dataset: str, modality: Moda
     stages = {stage.name: stage for stage in found}
 
     taken = {stage.backbone for stage in found}
-    further = [general.embedding(backbone) for backbone in settings.backbones if backbone not in taken]
+    for backbone in [name for name, entry in settings.backbones.items() if entry.size and name in taken]:
+        raise InputError(f"backbones.{backbone}.size: its method sets the size; give the network a further entry")
+    further = [general.embedding(settings, backbone) for backbone in settings.backbones if backbone not in taken]
     for setting, added in (("backbones", further), ("features", own.stages(settings))):
         for stage in added:
             if stage.name in (*stages, ORIGINAL, EXPERT):
@@ -95,7 +97,7 @@ def crossed_sets(settings: SettingsWithReference, stages: dict[str, Stage]) -> l
 
 
 def further_backbones(settings: SettingsWithReference, stages: dict[str, Stage]) -> list[str]:
-    return [name for name in settings.backbones if stages.get(name) == general.embedding(name)]
+    return [name for name in settings.backbones if stages.get(name) == general.embedding(settings, name)]
 
 
 class Catalogue:
@@ -221,7 +223,7 @@ class Catalogue:
                 yield from general.methods(settings.classifiers, study.feature_set, family=name)
         yield from reference.methods(settings, self.summary)
         for name in [*further_backbones(settings, self.stages), *settings.features]:
-            note = f"frozen {true_name(settings.backbones[name])}" if name in settings.backbones else ""
+            note = f"frozen {true_name(settings.backbones[name].location)}" if name in settings.backbones else ""
             yield from general.methods(settings.classifiers, name, f"features_{name}", note)
 
     def _with_trials(self, method: Method) -> Method:

@@ -115,7 +115,7 @@ def _describe(kind: type[BaseModel], error: ErrorDetails, prefix: str) -> str:
 def _known_in(kind: Any, section: Location) -> list[str]:
     for part in section:
         kind = get_args(kind)[1] if get_origin(kind) is dict else kind.model_fields[part].annotation
-        kind = get_args(kind)[0] if NoneType in get_args(kind) else kind
+        kind = get_args(kind)[0] if NoneType in get_args(kind) or get_origin(kind) is Annotated else kind
     return list(kind.model_fields)
 
 

@@ -60,7 +60,7 @@ class Declared:
 
     @stops_the_run
     def weights(self, wildcards: Any) -> Weights:
-        located = locate(wildcards.backbone, self.settings.backbones[wildcards.backbone])
+        located = locate(wildcards.backbone, self.settings.backbones[wildcards.backbone].location)
         return replace(located, precision=self.settings.precision)
 
     def state_of_weights(self, wildcards: Any) -> list[tuple[int, ...] | None]:
@@ -69,6 +69,9 @@ class Declared:
     def own_normalisation(self, wildcards: Any) -> bool:
         """That of the default networks is known, so a machine without the hub needs no further file for them."""
         return self.weights(wildcards).model not in [slot.model for slot in slots()]
+
+    def given_normalisation(self, wildcards: Any) -> dict[str, Any]:
+        return self.settings.backbones[wildcards.backbone].normalisation
 
     # Stages
 
