@@ -16,6 +16,7 @@ from cervibench.report.shown_settings import shown_settings
 from cervibench.studies.declaration import all_studies
 from cervibench.workflow.dag import end_with_our_messages, keep_records, quote_the_interpreter
 from cervibench.workflow.declared import Declared
+from cervibench.workflow.each_dataset import ForEachDataset
 from cervibench.workflow.inputs import Inputs
 from cervibench.workflow.launch import growing, share_library
 from cervibench.workflow.makers import Makers
@@ -36,6 +37,7 @@ paths = this_run.paths  # every file's pattern
 declared = Declared(this_run)  # functions for `params`
 inputs = Inputs(this_run, declared)  # functions for `input`
 makers = Makers(this_run, declared)  # the same, for single files that are asked for
+for_each_dataset = ForEachDataset(this_run.datasets)
 
 ENVIRONMENT = str(HOME / "envs" / "environment.yaml")
 PUBLISHED = str(HOME / "config" / "published.csv")
@@ -57,6 +59,7 @@ wildcard_constraints:
 rule all:
     input:
         report=paths.report,
+        manuscript=paths.manuscript,
         tables=[paths.reproduction, paths.readings, paths.benchmark, paths.audit],
         features=inputs.crossed_features,
         figures=inputs.figure_folders,
@@ -72,4 +75,5 @@ include: "rules/studies.smk"
 include: "rules/explain.smk"
 include: "rules/benchmark.smk"
 include: "rules/report.smk"
+include: "rules/manuscript.smk"
 include: "rules/by_name.smk"

@@ -15,6 +15,9 @@ learning_curve:
   shares: [0.125, 0.25, 0.5, 1] # of each training fold's patients
 explain:
   methods: [] # such as [reference]: heat maps of their worst errors, in the report
+manuscript:
+  methods: {} # which it shows and under what names, as in { reference: Proposed }; by default a sensible few
+  names: {} # for data sets and tasks, as in { mine: Our cohort }
 keep_pictures: false # write every step's picture of every image; otherwise some are drawn only on request
 exclude_unreadable: false # leave out images that cannot be read, and list them in the report
 anonymous_report: false # leave pictures, file names and patient ids out of the report

@@ -342,6 +342,28 @@ $defs:
     required: [colposcopy, cytology]
     title: LongestSide
     type: object
+  Manuscript:
+    additionalProperties: false
+    properties:
+      methods:
+        anyOf:
+        - items: {pattern: '^[A-Za-z0-9][A-Za-z0-9_-]*$', type: string}
+          type: array
+        - patternProperties:
+            ^[A-Za-z0-9][A-Za-z0-9_-]*$:
+              anyOf:
+              - {minLength: 1, type: string}
+              - {type: 'null'}
+          type: object
+        title: Methods
+      names:
+        patternProperties:
+          ^[A-Za-z0-9][A-Za-z0-9_-]*$: {minLength: 1, type: string}
+        title: Names
+        type: object
+    required: [methods, names]
+    title: Manuscript
+    type: object
   MaskMeanings:
     additionalProperties: false
     properties:
@@ -881,6 +903,7 @@ properties:
     - {type: 'null'}
     title: Local Data
   longest_side: {$ref: '#/$defs/LongestSide'}
+  manuscript: {$ref: '#/$defs/Manuscript'}
   methods:
     patternProperties:
       ^[A-Za-z0-9][A-Za-z0-9_-]*$: {$ref: '#/$defs/OwnMethod'}
@@ -911,8 +934,8 @@ properties:
       type: array
     - {type: 'null'}
     title: Use
-required: [use, studies, results_dir, local_data, seed, datasets, features, methods, external, learning_curve, explain, keep_pictures,
-  exclude_unreadable, anonymous_report, longest_side, evaluation, classifiers, backbones, device, precision, phantoms, sources,
-  reference, dinov2_input, anfis, glcm, ridgelet, spectra, superposition]
+required: [use, studies, results_dir, local_data, seed, datasets, features, methods, external, learning_curve, explain, manuscript,
+  keep_pictures, exclude_unreadable, anonymous_report, longest_side, evaluation, classifiers, backbones, device, precision,
+  phantoms, sources, reference, dinov2_input, anfis, glcm, ridgelet, spectra, superposition]
 title: Settings
 type: object

@@ -9,7 +9,7 @@ dependencies:
   - jinja2 >=3.1
   - lazy-loader >=0.4
   - markdown-it-py >=3
-  - matplotlib-base >=3.10
+  - matplotlib-base >=3.11
   - numba >=0.62
   - numpy >=2.2
   - openpyxl >=3.1
@@ -19,6 +19,7 @@ dependencies:
   - pyarrow >=18
   - pydantic >=2.10
   - pydicom >=3
+  - python-docx >=1.2
   - pyyaml >=6
   - requests >=2.32
   - safetensors >=0.5

@@ -62,6 +62,9 @@ rule compare:
         folder=declared.folder,
         methods=declared.all_methods,
         transfers=declared.transfers,
+        descriptions=declared.descriptions,
+        resamples=settings.evaluation.resamples,
+        seed=settings.seed,
         anonymous=settings.anonymous_report,
     script:
         "../scripts/compare_methods.py"

@@ -95,3 +95,19 @@ rule report_file:
         ancient(paths.report),
     output:
         paths.report_file,
+
+
+rule manuscript_document:
+    input:
+        ancient(paths.manuscript),
+    output:
+        paths.manuscript_document,
+    wildcard_constraints:
+        document=r"tables\.(tex|docx)|(methods|checklist|captions)\.md",
+
+
+rule manuscript_figure:
+    input:
+        ancient(paths.manuscript),
+    output:
+        paths.manuscript_figure,

@@ -135,6 +135,7 @@ rule fit_learning_curve:
     params:
         folder=declared.folder,
         methods=declared.curve_methods,
+        description=declared.description,
         shares=settings.learning_curve.shares,
         resamples=settings.evaluation.resamples,
         seed=settings.seed,

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from cervibench.atomic import replacing
 from cervibench.datasets.dataset import Dataset
 from cervibench.figures.contact_sheet import contact_sheet
+from cervibench.figures.saving import save_figure
 from cervibench.job import job
 
 snakemake: Any
 
 with job(snakemake):
     data = Dataset(snakemake.params.folder, snakemake.input.samples, snakemake.input.summary)
-    with replacing(snakemake.output.figure) as partial:
-        contact_sheet(data).savefig(partial, format="png", dpi=130)
+    save_figure(contact_sheet(data), [snakemake.output.figure], dpi=130)

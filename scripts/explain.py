@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from cervibench.atomic import replacing
 from cervibench.backbones.frozen import FrozenNetwork
 from cervibench.backbones.weights import read_weights
 from cervibench.datasets.dataset import Dataset
@@ -11,7 +10,7 @@ from cervibench.evaluate.occlusion import write_heat_maps
 from cervibench.evaluate.predictions import read_results
 from cervibench.evaluate.resuming import resumable_fitter
 from cervibench.figures.heat_maps import LEGEND, heat_gallery
-from cervibench.figures.page import write_marks
+from cervibench.figures.saving import save_figure
 from cervibench.job import job
 from cervibench.store import read_arrays
 
@@ -39,8 +38,7 @@ with job(snakemake) as claims:
         if image := wildcards.get("image"):
             task = data.summary.task(wildcards.task)
             figure = heat_gallery(data, task, explainer.of_images(task, [image]))
-            write_marks(figure, f"{params.method.name}. {LEGEND}", [*data.summary.marks, params.method.note])
-            with replacing(snakemake.output.figure) as partial:
-                figure.savefig(partial, format="png", dpi=200)
+            marks = [*data.summary.marks, params.method.note]
+            save_figure(figure, [snakemake.output.figure], 200, marks, f"{params.method.term.title}. {LEGEND}")
         else:
             write_heat_maps(snakemake.output.maps, explainer.of_worst_errors(read_results(inputs.fits)))

@@ -10,6 +10,7 @@ from cervibench.evaluate.resuming import resumable_fitter
 from cervibench.job import job
 from cervibench.models.memo import Memo
 from cervibench.report.learning_curve import write_learning_curves
+from cervibench.report.names import Names
 from cervibench.specs import LEAK_FREE
 from cervibench.store import read_arrays
 
@@ -23,4 +24,5 @@ with job(snakemake) as claims:
         params.methods, params.folder, claims, job="learning_curve", seed=params.seed, weights=weights, memo=Memo()
     ) as fitter:
         curves = learning_curves(data, params.methods, folds, fitter, shares=params.shares, resamples=params.resamples)
-    write_json(snakemake.output.page, write_learning_curves(data, curves, claims))
+    page = write_learning_curves(data, curves, params.methods, Names({data.name: params.description}), claims)
+    write_json(snakemake.output.page, page)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from cervibench.atomic import replacing
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.predictions import read_results
+from cervibench.figures.saving import save_figure
 from cervibench.job import job
 from cervibench.report.inspection import inspect
 
@@ -14,5 +14,4 @@ with job(snakemake):
     inputs, params = snakemake.input, snakemake.params
     data = Dataset(params.folder, inputs.samples, inputs.summary)
     figure = inspect(data, snakemake.wildcards.image, params.stages, params.methods, read_results(inputs.fits))
-    with replacing(snakemake.output.figure) as partial:
-        figure.savefig(partial, format="png", dpi=110)
+    save_figure(figure, [snakemake.output.figure], dpi=110)

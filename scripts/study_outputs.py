@@ -12,7 +12,7 @@ from cervibench.report.contents import StudyPage
 from cervibench.store import read_arrays
 from cervibench.studies.published import published_figures
 from cervibench.studies.results import StudyResults
-from cervibench.studies.side_by_side import STAND_IN, write_study
+from cervibench.studies.side_by_side import OTHER_DATA, write_study
 from cervibench.tables import read_frame, write_frame
 
 snakemake: Any
@@ -23,7 +23,7 @@ with job(snakemake) as claims:
     name = snakemake.wildcards.study
 
     file = partial(data.folder.file, data.folder.paths.study_file, study=name)
-    marks = data.summary.marks if params.own_data else (STAND_IN, *data.summary.marks)
+    marks = filter(None, [OTHER_DATA.get(params.origin), *data.summary.marks])
     study = StudyResults(
         data=data,
         task=params.task,
@@ -37,9 +37,10 @@ with job(snakemake) as claims:
         resamples=params.resamples,
         seed=params.seed,
         page=PageWriter(file, claims, marks, params.anonymous),
+        unit=params.description.unit,
     )
     written = write_study(
-        study, params.outputs, titles=params.readings, key_figures=params.key_figures, own_data=params.own_data
+        study, params.outputs, titles=params.readings, key_figures=params.key_figures, origin=params.origin
     )
 
     write_frame(snakemake.output.findings, written.figures)
@@ -48,6 +49,7 @@ with job(snakemake) as claims:
         study=name,
         dataset=data.name,
         task=params.task.name,
+        origin=params.origin,
         verdict=written.verdict,
         remarks=tuple(study.remarks),
         page=study.page.page(),

@@ -25,14 +25,13 @@ with job(snakemake) as claims:
         audit=read_frame(inputs.audit),
     )
     report.write_dataset_pages([read_json(file, CurvePage) for file in inputs.curves])
-    report.write_study_pages(
-        results=[read_json(file, StudyPage) for file in inputs.studies],
-        texts={Path(file).stem: file for file in inputs.texts},
-    )
+    results = [read_json(file, StudyPage) for file in inputs.studies]
+    report.write_study_pages(results, texts={Path(file).stem: file for file in inputs.texts})
     report.write_provenance(
+        date=provenance.now(),
         commit=provenance.commit(Path(params.home)),
         versions=provenance.versions([] if params.settings.anonymous else read_weights(inputs.weights)),
         seconds=provenance.seconds(Path(params.paths.logs), params.timed_logs),
     )
     named = [] if params.settings.anonymous else inputs.subgroups  # that table holds the sheet's own values
-    report.write_index(snakemake.output.index_page, read_frame(inputs.reproduction), [*inputs.tables, *named])
+    report.write_index(snakemake.output.index_page, results, read_frame(inputs.reproduction), [*inputs.tables, *named])

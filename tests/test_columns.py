@@ -119,7 +119,7 @@ def test_gaps_are_filled_from_the_training_rows_alone():
 def test_a_patient_at_two_sites_is_never_on_both_sides(sites, kept_apart):
     site, groups = np.repeat(np.arange(sites), 12), np.arange(12 * sites)
     groups[12] = groups[0]
-    rows = {"rows": groups, "X": groups, "grades": groups, "masks": groups}
+    rows = {"rows": groups, "X": groups, "patients": groups, "grades": groups, "masks": groups}
     examples = Examples(classes=("a", "b"), screening=True, truth=groups % 2, groups=groups, **rows)
     for split in each_site(site, examples):
         assert set(site[split.test]) == {split.fold} and not set(groups[split.train]) & set(groups[split.test])

@@ -115,7 +115,7 @@ def test_the_report_has_the_maps_of_the_worst_errors(project):
     maps = read_heat_maps([project.data / "cache/jobs/explain/own.npz"])["binary", "own"]
     tested = pd.read_csv(project.data / "predictions/binary/leak_free/own.csv", index_col="image")
     true_score = tested["score_arrow"].where(tested["truth"] == "arrow", tested["score_plain"])
-    assert list(maps) == list(true_score.nsmallest(8).index)
+    assert list(maps) == list(tested["group"][true_score.sort_values(kind="stable").index].drop_duplicates().index[:8])
     assert "binary_heat_own" in (project.results / "report/pages/data-mine.html").read_text()
 
 

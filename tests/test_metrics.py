@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as sk
 
-from cervibench.evaluate.curves import mean_roc
-from cervibench.evaluate.metrics import auc, bootstrap, classification, estimate, segmentation
+from cervibench.evaluate.curves import BAND_AT, mean_roc, roc_band
+from cervibench.evaluate.estimates import estimate
+from cervibench.evaluate.metrics import auc, bootstrap, classification, segmentation
 from cervibench.evaluate.predictions import Predictions
 from cervibench.evaluate.scorer import means_by
-from cervibench.evaluate.statistics import differences_from_best, friedman, nemenyi
+from cervibench.evaluate.statistics import friedman, joint_margins, nemenyi
 
 
 @given(st.integers(0, 1000), st.sampled_from([2, 4]))
@@ -114,6 +115,22 @@ def test_a_curves_area_is_the_auc(seed, classes):
     assert mean_roc(run).area == pytest.approx(expected)
 
 
+@given(st.integers(0, 1000))
+def test_a_curves_band_is_that_of_a_plain_bootstrap(seed):
+    rng = np.random.default_rng(seed)
+    truth, fold, score = np.arange(60) % 2, np.arange(60) // 30, rng.integers(0, 12, 60) / 12
+    where = {"rows": np.arange(60), "repeat": 0 * fold, "fold": fold}
+    run = Predictions(classes=np.arange(2), truth=truth, scores=np.column_stack([1 - score, score]), **where)
+    weights = bootstrap(np.arange(60) // 3, 12, seed)
+
+    heights = []
+    for counts in weights.counts[weights.unit].T[1:]:
+        drawn = run.where(np.repeat(np.arange(60), counts))
+        curve = mean_roc(drawn)
+        heights.append(np.interp(BAND_AT + 1e-9, *curve))  # just right of a corner, where the curve has risen
+    np.testing.assert_allclose(roc_band(run, weights), np.percentile(heights, [2.5, 97.5], axis=0), atol=1e-6)
+
+
 def test_demsars_example(shared):
     ranks, aucs = (
         pd.read_csv(shared / f"reference/demsar2006/table6_{name}.csv", index_col=0) for name in ("ranks", "auc")
@@ -141,6 +158,11 @@ def test_the_superposition_papers_p_value():
 def test_all_methods_tied():
     test = friedman(np.full((5, 3), 0.5))
     assert (test.verdict, test.p, test.p_f) == ("no difference", 1, 1)
+
+
+def differences_from_best(vectors):
+    best = vectors[:, 0].argmax()
+    return vectors[:, 0] - vectors[best, 0], joint_margins(vectors)[best]
 
 
 def test_equal_methods_are_seldom_told_from_the_best():

@@ -22,7 +22,7 @@ def cohort(seed, signal=1.0, further=2000):
     truth = np.concatenate([np.arange(TRAINING) >= 20, rng.random(further) < 0.5]).astype(int)
     X = rng.normal(size=(len(truth), 5)) + signal * truth[:, None] * np.eye(5)[0]
     rows, nothing = np.arange(len(truth)), np.full(len(truth), None)
-    known = {"rows": rows, "truth": truth, "groups": rows // 2, "grades": truth, "masks": nothing}
+    known = {"rows": rows, "truth": truth, "groups": rows // 2, "patients": rows, "grades": truth, "masks": nothing}
     return Examples(classes=("low", "high"), screening=True, X=X, **known)
 
 

@@ -51,8 +51,9 @@ def measured(low, high, majority=0.5, on_training=False):
     ],
 )
 def test_the_verdict_follows_from_the_table(closest, other, unseen, own_data, sentence):
+    origin = "the paper" if own_data else "a stand-in"
     tables = {CLOSEST: measured(*closest), "other": measured(*other)} | ({UNSEEN: measured(*unseen)} if unseen else {})
-    assert verdict(beside_published(tables, PUBLISHED, [KeyFigure("it", "accuracy")]), own_data) == sentence
+    assert verdict(beside_published(tables, PUBLISHED, [KeyFigure("it", "accuracy")]), origin) == sentence
 
 
 @pytest.mark.slow

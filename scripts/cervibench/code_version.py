@@ -23,6 +23,7 @@ DISTRIBUTIONS = {
     "PIL": "pillow",
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python-headless",
+    "docx": "python-docx",
     "markdown_it": "markdown-it-py",
     "pywt": "pywavelets",
     "sklearn": "scikit-learn",

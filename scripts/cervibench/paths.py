@@ -83,6 +83,11 @@ class Paths:
         self.heat_map = data + "/explain/{task}/{method}/{image}.png"
         self.inspection = data + "/inspect/{image}.png"
 
+        # manuscript
+        self.manuscript = top + "cache/manuscript.json"
+        self.manuscript_document = top + "manuscript/{document}"
+        self.manuscript_figure = top + "manuscript/figures/{name}.{format}"
+
     def table(self, stage: Stage) -> str:
         return self.measurement_table if stage.pictures else self.feature_table
 
@@ -133,6 +138,10 @@ def claims_file(results: Path, job: str) -> Path:
 
 def adopted_file(results: Path) -> Path:
     return results / RECORDS / "adopted.json"
+
+
+def manuscript_record(results: Path) -> Path:
+    return results / RECORDS / "manuscript.json"
 
 
 def has_been_run_in(folder: Path) -> bool:

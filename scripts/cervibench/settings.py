@@ -184,6 +184,25 @@ class Explain(Section):
     methods: tuple[Name, ...]
 
 
+def _without_titles(methods: Any) -> Any:
+    return dict.fromkeys(methods) if isinstance(methods, list) else methods
+
+
+class Manuscript(Section):
+    methods: Annotated[
+        dict[Name, Text | None],
+        BeforeValidator(_without_titles, json_schema_input_type=list[Name] | dict[Name, Text | None]),
+    ]
+    names: dict[Name, Text]  # of data sets and tasks
+
+    @model_validator(mode="after")
+    def _tells_methods_apart(self) -> Self:
+        titles = list(filter(None, self.methods.values()))
+        if len(set(titles)) < len(titles):
+            raise ValueError("two methods have the same name")
+        return self
+
+
 class LearningCurve(Section):
     methods: tuple[Name, ...]
     shares: Annotated[tuple[Annotated[float, Field(gt=0, le=1)], ...], Field(min_length=2)]
@@ -258,6 +277,7 @@ class Settings(Section):
     external: tuple[External, ...]
     learning_curve: LearningCurve
     explain: Explain
+    manuscript: Annotated[Manuscript, IDENTIFYING]
     keep_pictures: bool
     exclude_unreadable: bool
     anonymous_report: bool

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
+from cervibench.wording import NEEDS_ANNOTATION, Term, joined_notes
+
 Modality = Literal["colposcopy", "cytology"]
 Device = Literal["cpu", "cuda"]
 Precision = Literal["float32", "bfloat16"]
@@ -187,6 +189,8 @@ class Method:
 
     name: str
     family: str  # the methods of a family are fitted in one job
+    title: str = ""  # for readers, if `name` will not do
+    about: str = ""  # what it is, in a clause
     estimator: Estimator | None = None
     imported: tuple[tuple[str, str], ...] = ()  # in place of an estimator: a file of predictions for each protocol
     features: tuple[Features, ...] = ()
@@ -215,6 +219,15 @@ class Method:
         return f"{self.name} †" if self.needs_annotation else self.name
 
     @property
+    def term(self) -> Term:
+        return Term(self.title or self.name, self.about, self.name)
+
+    @property
+    def caveats(self) -> str:
+        """All that is said of it wherever it is shown."""
+        return joined_notes(NEEDS_ANNOTATION if self.needs_annotation else "", self.note)
+
+    @property
     def trains_a_network(self) -> bool:
         return bool(self.backbone or self.network)
 
@@ -224,7 +237,7 @@ class Method:
         return [*(self.estimator.classes if self.estimator else ()), *([self.network.name] if self.network else ())]
 
     def noting(self, note: str) -> Method:
-        return replace(self, note="; ".join(filter(None, [self.note, note])))
+        return replace(self, note=joined_notes(self.note, note))
 
     def protocols(self, task: str) -> list[str]:
         return [trial.protocol for trial in self.trials or () if trial.task == task]

@@ -23,6 +23,7 @@ class Slot:
     model: str
     title: str
     traits: tuple[tuple[str, object], ...]  # of its config.json, by which a copy in a folder is known
+    citation: str
 
     def substitute(self, backbones: Mapping[str, Backbone]) -> str | None:
         """The true name of the network that is there, if it is another."""

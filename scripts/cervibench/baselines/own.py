@@ -8,6 +8,7 @@ from cervibench.errors import InputError
 from cervibench.models.declare import shortened
 from cervibench.settings import OwnMethod, Settings, Training
 from cervibench.specs import CLINICAL, ORIGINAL, Estimator, Features, Method, Picture, Stage, Trial, call, external
+from cervibench.wording import listed
 
 
 def stages(settings: Settings) -> Iterator[Stage]:
@@ -27,6 +28,7 @@ def methods(settings: Settings, dataset: str, summary: Summary) -> Iterator[Meth
             yield Method(
                 name=name,
                 family=f"own_{name}",
+                about=f"the estimator {own.estimator.rpartition(':')[2]}, given the features {listed(sets)}",
                 estimator=Estimator(call(own.estimator, **own.settings), scale=own.scale, fill_gaps=clinical),
                 features=tuple(Features(each) for each in sets if not (clinical and each == CLINICAL)),
                 clinical=summary.clinical if clinical else (),
@@ -48,6 +50,7 @@ def imported(settings: Settings, dataset: str) -> Iterator[Method]:
             yield Method(
                 name=name,
                 family=f"own_{name}",
+                about="a model whose predictions were imported from a file",
                 imported=tuple(own.files.items()),
                 role="own",
                 headline=True,
@@ -75,6 +78,7 @@ def _fine_tuned(name: str, own: OwnMethod, settings: Settings, summary: Summary)
     return Method(
         name=name,
         family=f"own_{name}",
+        about=f"{network}, trained on the whole picture",
         estimator=Estimator(estimator),
         arrays=(Picture(ORIGINAL),),
         backbone=source if pretrained else None,

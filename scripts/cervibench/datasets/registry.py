@@ -8,6 +8,7 @@ from typing import Any
 
 from cervibench.datasets import builtin
 from cervibench.datasets.columns import Uses
+from cervibench.datasets.description import Description
 from cervibench.datasets.listing import MaskValues
 from cervibench.datasets.own.folders import Folders
 from cervibench.datasets.own.iarc import Iarc
@@ -34,6 +35,13 @@ def source_of(name: str, settings: Settings, paths: Paths) -> Source:
         return own_source(settings.datasets[name])
     addresses = getattr(settings.sources, name, None)
     return built_in()[name].source(settings, addresses, paths.downloads.format(dataset=name))
+
+
+def description_of(name: str, settings: Settings) -> Description:
+    if name not in settings.datasets:
+        return built_in()[name].DESCRIPTION
+    cells = settings.datasets[name].modality == "cytology"
+    return Description(title=name, about="cytology images" if cells else "photographs of the cervix", own=True)
 
 
 def own_source(own: OwnData) -> Source:

@@ -9,14 +9,8 @@ from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.overlap import Overlap
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.scorer import Scorer
-from cervibench.specs import BY_SITE, HOLDOUT, LEAK_FREE, RANDOM_SPLIT, Method, Task, Transfer
-
-IN_WORDS = {
-    RANDOM_SPLIT: "images split at random",
-    LEAK_FREE: "patients kept apart",
-    BY_SITE: "sites kept apart",
-    HOLDOUT: "on the fixed test set",
-}
+from cervibench.specs import RANDOM_SPLIT, Method, Task, Transfer
+from cervibench.wording import joined_notes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +22,7 @@ class Board:
     methods: tuple[Method, ...]
     runs: tuple[Predictions, ...]  # a method's each
     samples: pd.DataFrame  # those that are tested, with their `truth`
-    in_words: str = ""  # what the protocol does
+    train: str | None = None  # the data set that the methods have learnt from, if it is another
     resampled: str = "group"  # the column whose values the bootstrap draws
     marks: tuple[str, ...] = ()  # those of a training set that is not the tested one
 
@@ -36,7 +30,7 @@ class Board:
         return Scorer(self.samples, self.task, resamples, seed, self.resampled)
 
     def note(self, method: Method) -> str:
-        return "; ".join(filter(None, [*self.marks, method.note]))
+        return joined_notes(*self.marks, method.note)
 
 
 def boards_of(
@@ -53,13 +47,12 @@ def boards_of(
             board = _board(data, task, protocol.name, entrants, results)
             # A random split's images are resampled by group too, and sites are too few to be resampled.
             drawn = protocol.tests == "folds" and protocol.name != RANDOM_SPLIT
-            in_words = IN_WORDS.get(protocol.name, f"each {protocol.kept_apart} kept apart")
-            yield replace(board, in_words=in_words, resampled=protocol.kept_apart if drawn else "group")
+            yield replace(board, resampled=protocol.kept_apart if drawn else "group")
 
         for transfer, overlap in zip(transfers, overlaps):
             if found := [entrant for entrant in transfer.entrants if entrant.tested_on.name == task.name]:
                 board = _board(data, found[0].tested_on, transfer.protocol, [each.method for each in found], results)
-                yield replace(board, in_words=f"trained on {transfer.train}", marks=(*transfer.marks, *overlap.marks))
+                yield replace(board, train=transfer.train, marks=(*transfer.marks, *overlap.marks))
 
 
 def _board(data: Dataset, task: Task, protocol: str, methods: Sequence[Method], results: Results) -> Board:

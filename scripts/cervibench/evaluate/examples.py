@@ -19,6 +19,7 @@ class Examples:
     X: Array
     truth: Array  # positions in `classes`
     groups: Array  # those that the protocol keeps apart
+    patients: Array
     grades: Array  # the finest labels there are
     masks: Array  # the expert's, or None
 
@@ -36,6 +37,7 @@ def examples_of(
         X=data.inputs.of(method, images),
         truth=samples["truth"].to_numpy(),
         groups=numbered(data, kept_apart)[rows],
+        patients=samples["patient"].to_numpy(),
         grades=numbered(data, data.summary.finest_labels or task.column)[rows],
         masks=data.inputs.expert_masks(images, samples["masked"]),
     )

@@ -17,7 +17,7 @@ from cervibench.errors import InputError
 from cervibench.evaluate.examples import examples_of
 from cervibench.evaluate.fitting import Fitter
 from cervibench.evaluate.occlusion import HeatMap, HeatMaps, heat_map
-from cervibench.evaluate.predictions import ResultKey, Results
+from cervibench.evaluate.predictions import ResultKey, Results, worst
 from cervibench.evaluate.protocols import Folds
 from cervibench.models.build import class_scores
 from cervibench.paths import DatasetFolder, Paths
@@ -40,7 +40,8 @@ class Explainer:
         for task in self.data.summary.tasks:
             if LEAK_FREE in self.method.protocols(task.name):
                 run = results[ResultKey(task.name, LEAK_FREE, self.method.name)]
-                images = self.data.samples_of(task)["image"].iloc[run.worst()].tolist()
+                samples = self.data.samples_of(task)
+                images = samples["image"].iloc[worst(run.quality(), samples["patient"])].tolist()
                 found[task.name, self.method.name] = self.of_images(task, images)
         return found
 

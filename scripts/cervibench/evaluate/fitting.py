@@ -9,9 +9,10 @@ import sklearn
 
 from cervibench.arrays import Array
 from cervibench.errors import InputError
+from cervibench.evaluate.dice import dice
 from cervibench.evaluate.examples import Examples
 from cervibench.evaluate.operating_points import Thresholds, thresholds
-from cervibench.evaluate.predictions import Predictions, joined
+from cervibench.evaluate.predictions import Predictions, joined, worst
 from cervibench.evaluate.protocols import Split
 from cervibench.models.build import build, class_scores, fit, held_out_scores
 from cervibench.models.checkpoints import Checkpoints
@@ -91,10 +92,13 @@ class Fitter:
 
 
 def _predictions(model: Any, method: Method, testing: Examples, split: Split, found: Thresholds | None) -> Predictions:
-    X = testing.X[split.test]
+    X, outlines = testing.X[split.test], {}
     if method.segments:
         pairs = zip(testing.masks[split.test], model.segment(X))
         scores = np.array([pixel_counts(np.asarray(mask) == REGION, found) for mask, found in pairs], np.float64)
+        if split.repeat == 0:
+            shown = split.test[worst(dice(scores), testing.patients[split.test])]
+            outlines = dict(zip(testing.rows[shown].tolist(), map(np.packbits, model.segment(testing.X[shown]))))
     else:
         scores = class_scores(model, X, len(testing.classes))
 
@@ -106,4 +110,5 @@ def _predictions(model: Any, method: Method, testing: Examples, split: Split, fo
         truth=testing.truth[split.test],
         scores=scores,
         thresholds=np.tile(found, (len(X), 1)) if found else None,
+        outlines=outlines,
     )

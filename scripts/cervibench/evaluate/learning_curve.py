@@ -10,9 +10,9 @@ import pandas as pd
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
 from cervibench.datasets.tasks import FEWEST_TO_LEARN
+from cervibench.evaluate.estimates import estimate
 from cervibench.evaluate.examples import examples_of
 from cervibench.evaluate.fitting import Fitter
-from cervibench.evaluate.metrics import estimate
 from cervibench.evaluate.protocols import Split, cross_validation
 from cervibench.evaluate.scorer import Scorer
 from cervibench.specs import LEAK_FREE, Method

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,12 +18,13 @@ from cervibench.export import write_csv
 from cervibench.store import read_arrays, write_arrays
 
 WORST = 8
+OUTLINE = "outline_"
 PIXEL_COUNTS = ["true_negative", "false_positive", "false_negative", "true_positive"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Predictions:
-    """All but `classes` have an entry for each time that an image was tested."""
+    """All but `classes` and `outlines` have an entry for each time that an image was tested."""
 
     classes: Array
     rows: Array  # positions in the samples table
@@ -32,6 +33,9 @@ class Predictions:
     truth: Array  # positions in `classes`
     scores: Array  # one for each class, or a segmentation's PIXEL_COUNTS
     thresholds: Array | None = None  # its training fold's `Thresholds`, in a screening task
+    outlines: Mapping[int, Array] = field(
+        default_factory=dict
+    )  # by row: the first repeat's worst masks, as packed bits
 
     @property
     def predicted(self) -> Array:
@@ -56,13 +60,10 @@ class Predictions:
         return self.by_repeat(self.fold)
 
     def quality(self, segments: bool = False) -> Array:
-        """Each image's Dice, or its score for the true class, as a mean over the repeats."""
-        each = dice(self.scores) if segments else self.scores[np.arange(len(self.truth)), self.truth]
-        return self.by_repeat(each).mean(axis=0)
-
-    def worst(self, segments: bool = False) -> Array:
-        """The positions of the images of least `quality`."""
-        return np.argsort(self.quality(segments), kind="stable")[:WORST]
+        """Each image's score for the true class, as a mean over the repeats; or its Dice in the first repeat."""
+        if segments:
+            return dice(self.repeated_scores[0])
+        return self.by_repeat(self.scores[np.arange(len(self.truth)), self.truth]).mean(axis=0)
 
     def flags(self) -> dict[str, Array]:
         """For each operating point: 1 where the score reaches its threshold, 0 where not, and NaN without one."""
@@ -81,26 +82,38 @@ class ResultKey(NamedTuple):
 Results = Mapping[ResultKey, Predictions]
 
 
+def worst(quality: Array, patients: Array | pd.Series) -> Array:
+    """The positions of the images of least quality, each of another patient."""
+    order = np.argsort(quality, kind="stable")
+    return order[~pd.Series(np.asarray(patients)[order]).duplicated()][:WORST]
+
+
 def joined(parts: Sequence[Predictions]) -> Predictions:
     columns = {name: np.concatenate([getattr(part, name) for part in parts]) for name in _columns(parts[0])}
-    return replace(parts[0], **columns)
+    outlines = {row: mask for part in parts for row, mask in part.outlines.items()}
+    return replace(parts[0], **columns, outlines=outlines)
 
 
 def write_results(path: str | Path, results: Results) -> None:
     arrays: dict[str, Array] = {}
     for key, predictions in results.items():
         parts = _columns(predictions) | {"classes": predictions.classes}
+        parts |= {f"{OUTLINE}{row}": mask for row, mask in predictions.outlines.items()}
         arrays |= {"/".join([*key, name]): array for name, array in parts.items()}
     write_arrays(path, arrays, compressed=True)
 
 
 def read_results(paths: Iterable[str | Path]) -> Results:
     parts: dict[ResultKey, dict[str, Array]] = defaultdict(dict)
+    outlines: dict[ResultKey, dict[int, Array]] = defaultdict(dict)
     for path in paths:
         for name, array in read_arrays(path).items():
             *key, part = name.split("/")
-            parts[ResultKey(*key)][part] = array
-    return {key: Predictions(**arrays) for key, arrays in parts.items()}
+            if part.startswith(OUTLINE):
+                outlines[ResultKey(*key)][int(part.removeprefix(OUTLINE))] = array
+            else:
+                parts[ResultKey(*key)][part] = array
+    return {key: Predictions(**arrays, outlines=outlines[key]) for key, arrays in parts.items()}
 
 
 def export_results(data: Dataset, results: Results, claims: Claims) -> None:
@@ -125,5 +138,6 @@ def _as_frame(data: Dataset, predictions: Predictions, segments: bool) -> pd.Dat
     )
 
 
-def _columns(predictions: Predictions) -> dict[str, Array]:
-    return {name: array for name, array in vars(predictions).items() if name != "classes" and array is not None}
+def _columns(predictions: Predictions) -> dict[str, Any]:
+    members = vars(predictions).items()
+    return {name: array for name, array in members if name not in ("classes", "outlines") and array is not None}

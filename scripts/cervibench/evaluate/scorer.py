@@ -33,6 +33,10 @@ class Scorer:
         self.weights = bootstrap(self.samples[unit], resamples, seed)
         self.patient = pd.factorize(self.samples["patient"])[0]
 
+    def weights_of(self, predictions: Predictions) -> Weights:
+        """The bootstrap's, for each of its entries."""
+        return self.weights.of(self.samples.index.get_indexer(predictions.rows))
+
     def all_metrics(self, predictions: Predictions) -> Metrics:
         metrics = self.per_image(predictions)
         metrics |= {f"patient_{name}": vector for name, vector in self.per_patient(predictions).items()}

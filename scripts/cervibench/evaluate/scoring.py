@@ -8,12 +8,16 @@ import pandas as pd
 
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.boards import Board
-from cervibench.evaluate.metrics import Estimate, Metrics, estimate
-from cervibench.evaluate.statistics import differences_from_best
+from cervibench.evaluate.estimates import Estimate, estimate
+from cervibench.evaluate.metrics import Metrics
+from cervibench.evaluate.ranking import rank
+from cervibench.evaluate.statistics import joint_margins
 from cervibench.specs import CLINICAL_CONTROL, LEAK_FREE, RANDOM_SPLIT
+from cervibench.wording import joined_notes
 
 # Comparisons that stand in the benchmark's column `protocol`.
 LEAKAGE_GAP, FROM_BEST, OVER_CLINICAL = "leakage_gap", "from_best", "over_clinical"
+FROM_LEADER, OVER_CONTROL = "from_leader", "over_control"
 COLUMNS = ["dataset", "task", "method", "protocol", "metric", "value", "ci_low", "ci_high", "needs_annotation", "note"]
 ByMethod = Mapping[str, Metrics]
 
@@ -29,7 +33,7 @@ def as_rows(data: Dataset, board: Board, scores: Iterable[Score]) -> Iterator[tu
     """In the order of `COLUMNS`."""
     methods = {method.name: method for method in board.methods}
     for name, protocol, metric, found in scores:
-        note = "; ".join(filter(None, [*data.summary.marks, board.note(methods[name])]))
+        note = joined_notes(*data.summary.marks, board.note(methods[name]))
         yield (data.name, board.task.name, name, protocol, metric, *found, methods[name].needs_annotation, note)
 
 
@@ -53,7 +57,7 @@ def score_dataset(data: Dataset, boards: Iterable[Board], *, resamples: int, see
             gaps = {method: _difference(found[method], leak_free[method], compared) for method in both}
             scores += _estimates(gaps, LEAKAGE_GAP)
         else:
-            scores += _from_best(found, scorer.primary, comparison_name(FROM_BEST, board.protocol))
+            scores += _leads(board, found, scorer.primary)
             scores += _estimates(_over_clinical(board, found, compared), comparison_name(OVER_CLINICAL, board.protocol))
         rows += as_rows(data, board, scores)
     return pd.DataFrame(rows, columns=COLUMNS)
@@ -68,10 +72,17 @@ def _difference(one: Metrics, other: Metrics, names: Iterable[str]) -> Metrics:
     return {name: one[name] - other[name] for name in names}
 
 
-def _from_best(found: ByMethod, metric: str, protocol: str) -> Iterator[Score]:
+def _leads(board: Board, found: ByMethod, metric: str) -> Iterator[Score]:
+    """Each method less the top row, the best contender and the best control."""
+    names = list(found)
     vectors = np.stack([metrics[metric] for metrics in found.values()])
-    for method, gap, margin in zip(found, *differences_from_best(vectors)):
-        yield Score(method, protocol, metric, Estimate(gap, gap - margin, gap + margin))
+    values, margins = vectors[:, 0], joint_margins(vectors)
+    ranking = rank(board, dict(zip(names, values)))
+    rivals = {FROM_BEST: ranking.order[0], FROM_LEADER: ranking.best, OVER_CONTROL: ranking.control}
+    for comparison, rival in rivals.items():
+        protocol, at = comparison_name(comparison, board.protocol), names.index(rival)
+        for method, gap, margin in zip(names, values - values[at], margins[at]):
+            yield Score(method, protocol, metric, Estimate(gap, gap - margin, gap + margin))
 
 
 def _over_clinical(board: Board, found: ByMethod, compared: Sequence[str]) -> ByMethod:

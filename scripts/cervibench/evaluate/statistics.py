@@ -49,20 +49,18 @@ def _unit(n: int, k: int) -> float:
     return (k * (k + 1) / (12 * n)) ** 0.5
 
 
-def differences_from_best(vectors: Array) -> tuple[Array, Array]:
-    """From metric vectors [method, value and resamples]: each method's difference from the best, and ± that.
+def joint_margins(vectors: Array) -> Array:
+    """From metric vectors [method, value and resamples]: what to add to and take from each pair's difference.
 
     The intervals hold for all pairs of methods at once (the bootstrap's max-t), so they allow both for the number of
     comparisons and for the best having been picked on these data.
     """
-    values = vectors[:, 0]
-    noise = vectors[:, 1:][:, np.isfinite(vectors[:, 1:]).all(axis=0)] - values[:, None]
+    noise = vectors[:, 1:][:, np.isfinite(vectors[:, 1:]).all(axis=0)] - vectors[:, :1]
     if noise.shape[1] < max(1, 0.9 * (vectors.shape[1] - 1)):  # as for any interval
-        return values - values.max(), np.full(len(values), np.nan)
+        return np.full((len(vectors), len(vectors)), np.nan)
     largest, spreads = np.zeros(noise.shape[1]), []
     for own in noise:
         gaps = noise - own
         spreads.append(np.sqrt((gaps**2).mean(axis=1)))
         largest = np.maximum(largest, (np.abs(gaps) / np.maximum(spreads[-1], 1e-12)[:, None]).max(axis=0))
-    best = int(values.argmax())
-    return values - values[best], np.quantile(largest, 1 - ALPHA) * spreads[best]
+    return np.quantile(largest, 1 - ALPHA) * np.array(spreads)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.boards import Board
-from cervibench.evaluate.metrics import Estimate, estimate
+from cervibench.evaluate.estimates import Estimate, estimate
 from cervibench.evaluate.scorer import Scorer
 from cervibench.evaluate.scoring import COLUMNS, Score, as_rows
 from cervibench.specs import BY_SITE, RANDOM_SPLIT, Column

@@ -19,13 +19,13 @@ PAIRS_IN_A_ROW = 2
 LEGEND = "Covering an orange part lowers the score of the class that was called, and covering a blue part raises it."
 
 
-def heat_gallery(data: Dataset, task: Task, maps: Mapping[str, HeatMap]) -> Figure:
-    truth = data.samples.set_index("image")[task.column]
+def heat_gallery(data: Dataset, task: Task, maps: Mapping[str, HeatMap], unit: str = "patient") -> Figure:
+    samples = data.samples.set_index("image")
     cells = []
     for image, (heat, scores) in maps.items():
         picture = data.picture(ORIGINAL, image)
-        called = f"called {task.classes[scores.argmax()]}: {scores.max():.2f}"
-        cells.append((f"{image}\ntruth: {truth[image]}", picture))
+        called = f"predicted: {task.classes[scores.argmax()]} ({scores.max():.2f})"
+        cells.append((f"{image}\n{unit} {samples['patient'][image]}\ntruth: {samples[task.column][image]}", picture))
         cells.append((f"{called}\nlog-odds move up to {np.abs(heat).max():.1f}", tinted(picture, heat)))
     per_row = 2 * PAIRS_IN_A_ROW
     return charts.gallery([cells[start : start + per_row] for start in range(0, len(cells), per_row)])

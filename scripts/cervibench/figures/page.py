@@ -1,32 +1,36 @@
-"""A folder of tables and figures, each with its caption and the marks that apply to it."""
+"""A page's headings and sentences, and its folder of tables and figures with their captions and marks."""
 
-import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Literal
 
 import pandas as pd
+from matplotlib.figure import Figure
 
-from cervibench.atomic import replacing
+from cervibench.atomic import write_bytes
 from cervibench.claims import Claims
-from cervibench.export import write_csv, write_latex
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from cervibench.export import write_csv
+from cervibench.figures.latex import latex_table
+from cervibench.figures.saving import save_figure
+from cervibench.figures.table import Table, from_frame
+from cervibench.wording import Term, joined_notes
 
 FORMATS = {"table": ("csv", "tex"), "figure": ("png", "pdf")}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
-    kind: Literal["table", "figure"]
-    name: str
-    caption: str
-    section: str
+    kind: Literal["heading", "paragraph", "table", "figure"]
+    text: str  # of a table or figure, its caption
+    name: str = ""  # of its files, or a heading's anchor
+    terms: tuple[Term, ...] = ()  # the names that it uses
+    lead: str = ""  # the words in bold with which a paragraph opens
+    link: str = ""  # where those lead
+    note: str = ""
     folded: bool = False  # closed when its page opens
-    columns: tuple[str, ...] = ()
-    cells: tuple[tuple[Any, ...], ...] = ()
+    table: Table | None = None
+    inches: float = 0  # a figure's width
 
 
 @dataclass(frozen=True)
@@ -38,42 +42,36 @@ class Page:
 class PageWriter:
     """Tables go out as CSV and LaTeX, figures as PNG and PDF. `file(name=, format=)` says where."""
 
-    def __init__(self, file: Callable[..., Path], claims: Claims, marks: Iterable[str], anonymous: bool) -> None:
-        self._file, self._claims = file, claims
+    def __init__(
+        self, file: Callable[..., Path], claims: Claims, marks: Iterable[str], anonymous: bool, dpi: int = 130
+    ) -> None:
+        self._file, self._claims, self._dpi = file, claims, dpi
         self.marks = tuple(marks)
         self.anonymous = anonymous  # no picture or name may be shown
-        self.section = ""
         self.items: list[Item] = []
 
-    def table(self, name: str, frame: pd.DataFrame, caption: str, folded: bool = False) -> None:
-        """A row's own marks go in a column `note`."""
-        notes = list(frame["note"]) if "note" in frame else [""] * len(frame)
-        if not any(notes):
-            frame = frame.drop(columns="note", errors="ignore")
-        cells = tuple(map(tuple, frame.to_dict("split", index=False)["data"]))
-        item = Item(
-            kind="table",
-            name=name,
-            caption=caption,
-            section=self.section,
-            folded=folded,
-            columns=tuple(frame.columns),
-            cells=cells,
-        )
+    def heading(self, anchor: str, title: str) -> None:
+        self.items.append(Item(kind="heading", name=anchor, text=title))
 
-        csv, latex = self._add(item)
-        write_csv(csv, frame.assign(note=["; ".join(filter(None, [*self.marks, note])) for note in notes]))
-        write_latex(latex, frame, f"{caption} {_as_note(self.marks)}")
+    def paragraph(self, text: str, terms: Iterable[Term] = (), lead: str = "", link: str = "", note: str = "") -> None:
+        self.items.append(Item(kind="paragraph", text=text, terms=tuple(terms), lead=lead, link=link, note=note))
 
-    def figure(self, name: str, figure: Figure, caption: str, notes: Iterable[str] = ()) -> None:
-        """The marks, and the `notes` of the methods shown, are written on the figure itself."""
-        write_marks(figure, "", [*self.marks, *notes])
-        png, pdf = self._add(Item(kind="figure", name=name, caption=caption, section=self.section))
-        with replacing(png) as partial:
-            figure.savefig(partial, format="png", dpi=130)
-        figure.set_layout_engine("none")
-        with replacing(pdf) as partial:
-            figure.savefig(partial, format="pdf", metadata={"CreationDate": None})
+    def table(
+        self, name: str, frame: pd.DataFrame, caption: str, folded: bool = False, shown: Table | None = None
+    ) -> None:
+        """`frame` goes into the CSV file, with a row's own marks in a column `note`. Readers get `shown`."""
+        shown = shown or from_frame(frame)
+        csv, latex = self._add(Item(kind="table", name=name, text=caption, folded=folded, table=shown))
+        notes = frame["note"] if "note" in frame else [""] * len(frame)
+        write_csv(csv, frame.assign(note=[joined_notes(*self.marks, note) for note in notes]))
+        write_bytes(latex, latex_table(shown, caption, self.marks).encode())
+
+    def figure(
+        self, name: str, figure: Figure, caption: str, notes: Iterable[str] = (), terms: Iterable[Term] = ()
+    ) -> None:
+        """The marks and the `notes` are written on the figure itself."""
+        item = Item(kind="figure", name=name, text=caption, terms=tuple(terms), inches=float(figure.get_figwidth()))
+        save_figure(figure, self._add(item), self._dpi, [*self.marks, *notes])
 
     def page(self) -> Page:
         return Page(self.marks, tuple(self.items))
@@ -83,16 +81,3 @@ class PageWriter:
         self._claims.add(files)
         self.items.append(item)
         return files
-
-
-def write_marks(figure: Figure, text: str, marks: Iterable[str]) -> None:
-    """Below the figure."""
-    lines = textwrap.wrap(f"{text} {_as_note(marks)}".strip(), int(figure.get_figwidth() * 17))
-    if lines:
-        figure.set_figheight(figure.get_figheight() + 0.14 * len(lines))
-        figure.supxlabel("\n".join(lines), fontsize=7, color="#8a4b00")
-
-
-def _as_note(marks: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(filter(None, marks)))
-    return f"Note: {'; '.join(distinct)}." if distinct else ""

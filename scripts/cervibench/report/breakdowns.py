@@ -1,74 +1,133 @@
 """A task's figures from protocol to protocol, and from subgroup to subgroup."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
+from cervibench.evaluate.estimates import Estimate
 from cervibench.evaluate.scoring import LEAKAGE_GAP
 from cervibench.evaluate.subgroups import FEWEST, columns_of, subgroup_of
+from cervibench.figures.columns import metric_term
 from cervibench.figures.page import PageWriter
 from cervibench.figures.protocols import protocols_chart
+from cervibench.figures.table import Table, estimate_cell, table_of
 from cervibench.report.anonymity import FEWEST_SHOWN, shown_name
-from cervibench.report.leaderboard import Leaderboard, interval_text
+from cervibench.report.leaderboard import interval_text, method_frame, method_table
+from cervibench.report.standing import Standing, TaskStandings
 from cervibench.specs import BY_SITE, HOLDOUT, LEAK_FREE, RANDOM_SPLIT, Column
+from cervibench.wording import Term, plural
 
 NEAREST = {RANDOM_SPLIT: 0, LEAK_FREE: 1, HOLDOUT: 2}  # to the training images
+GAP = Term("leakage gap", "how much higher a method scores with images split at random than with patients kept apart")
+TOO_FEW = f"A figure is undefined unless it rests on {FEWEST} patients of each class that it counts."
 
 
-def across_protocols(leaderboards: Sequence[Leaderboard], page: PageWriter) -> None:
-    """The first leaderboard is that of `leak_free`, which orders the methods."""
-    main, metric = leaderboards[0], leaderboards[0].metric
-    boards = sorted((each.board for each in leaderboards), key=lambda board: NEAREST.get(board.protocol, len(NEAREST)))
-    columns = {board.protocol: main.values(board.protocol, metric) for board in boards}
-    columns |= {LEAKAGE_GAP: main.values(LEAKAGE_GAP, metric), "95% interval": main.intervals(LEAKAGE_GAP, metric)}
-    caption = f"{metric} under each split. The leakage gap is images split at random minus patients kept apart."
-    main.table("leakage", columns, caption, folded=True)
+@dataclass(frozen=True, kw_only=True)
+class SubgroupResult:
+    column: str
+    subgroup: str
+    patients: int
+    images: int
+    method: str
+    estimates: dict[str, Estimate]  # by metric
 
-    shown = main.shown.index
-    estimates = {
-        board.in_words: main.scores.loc[board.protocol, metric].reindex(shown).set_axis(main.shown["label"])
-        for board in boards
+
+def across_protocols(home: Standing, task: TaskStandings, page: PageWriter) -> None:
+    metric = metric_term(home.metric).title
+    standings = sorted(task.all, key=lambda each: NEAREST.get(each.board.protocol, len(NEAREST)))
+    order, distinct = home.ranking.order, home.distinct
+
+    stored: dict[str, object] = {
+        each.board.protocol: [each.estimate(method).value for method in order] for each in standings
     }
-    if len(boards) > 2:
-        caption = f"How each method's {metric} changes as the test images move away from the training images."
-        notes = [*main.shown["note"], *(mark for board in boards for mark in board.marks)]
-        figure = protocols_chart(estimates, metric, chance=None if main.task.segments else 0.5)
-        page.figure(f"{main.name}_protocols", figure, caption, notes)
-
-
-def by_subgroup(leaderboard: Leaderboard, scores: pd.DataFrame) -> None:
-    data, board, page = leaderboard.data, leaderboard.board, leaderboard.page
-    of_board = scores[(scores["task"] == board.task.name) & (scores["protocol"] == board.protocol)]
-    columns = columns_of(data, board.protocol)
-    which = "for the best method, the best control, the reference method and your own"
-    if board.protocol == BY_SITE:
-        caption = f"Each site, tested on what the others have taught, {which}."
-        page.table(f"{leaderboard.name}_sites", _rows(leaderboard, of_board, columns.pop(0)), caption)
-    if columns:
-        frame = pd.concat(_rows(leaderboard, of_board, column) for column in columns)
-        caption = (
-            f"Subgroups, {board.in_words}, {which}. A figure needs {FEWEST} patients of each class that it counts."
-        )
-        page.table(f"{leaderboard.name}_subgroups", frame, caption)
-
-
-def _rows(leaderboard: Leaderboard, scores: pd.DataFrame, column: Column) -> pd.DataFrame:
-    data, ranked, metric = leaderboard.data, leaderboard.ranked, leaderboard.metric
-    chosen = ranked.index.isin([leaderboard.best, leaderboard.controls.index[0]]) | ranked["role"].isin(
-        ["reference", "own"]
+    gaps = {method: home.estimate(method, protocol=LEAKAGE_GAP) for method in order}
+    stored |= {
+        LEAKAGE_GAP: [gap.value for gap in gaps.values()],
+        "95% interval": list(map(interval_text, gaps.values())),
+    }
+    shown: dict[Term, object] = {each.protocol_term: list(map(each.estimate, distinct)) for each in standings}
+    shown[GAP] = [estimate_cell(gaps[method], signed=True) for method in distinct]
+    caption = f"{metric} under each way of splitting the images, with 95% intervals."
+    page.table(
+        f"{home.name}_leakage", method_frame(home, stored), caption, folded=True, shown=method_table(home, shown)
     )
-    found = scores[scores["column"] == column.name].set_index(["subgroup", "method", "metric"]).sort_index()
 
+    if task.further:
+        labels, legend = home.labels(home.compared)
+        estimates = {each.protocol_term.title: list(map(each.estimate, home.compared)) for each in standings}
+        figure = protocols_chart(labels, estimates, metric, chance=None if home.task.segments else 0.5)
+        caption = f"How each method's {metric} changes as the test images move away from the training images."
+        notes = [*legend, *(mark for each in standings for mark in each.board.marks)]
+        page.figure(f"{home.name}_protocols", figure, caption, notes, (each.protocol_term for each in standings))
+
+
+def by_subgroup(standing: Standing, scores: pd.DataFrame, page: PageWriter) -> None:
+    wanted = {standing.ranking.best, standing.ranking.control, *standing.with_role("reference", "own")}
+    methods = [method for method in standing.distinct if method in wanted]
+
+    def write(name: str, columns: Sequence[Column], caption: str) -> None:
+        results = list(subgroup_results(standing, scores, columns, methods, page.anonymous))
+        shown = subgroup_table(standing, results, [standing.metric, *standing.rates])
+        page.table(f"{standing.name}_{name}", _as_frame(standing, results), caption, shown=shown)
+
+    columns = columns_of(standing.data, standing.board.protocol)
+    if standing.board.protocol == BY_SITE:
+        write("sites", [columns.pop(0)], "Each site, tested on what the others have taught, with 95% intervals.")
+    if columns:
+        write("subgroups", columns, f"Subgroups, with 95% intervals: {standing.place}. {TOO_FEW}")
+
+
+def subgroup_results(
+    standing: Standing, scores: pd.DataFrame, columns: Sequence[Column], methods: Sequence[str], anonymous: bool
+) -> Iterator[SubgroupResult]:
+    data, board = standing.data, standing.board
+    of_board = scores[(scores["task"] == board.task.name) & (scores["protocol"] == board.protocol)]
+    found = {
+        (row.column, row.subgroup, row.method, row.metric): Estimate(row.value, row.ci_low, row.ci_high)
+        for row in of_board[of_board["method"].isin(methods)].itertuples()
+    }
+    for column in columns:
+        for name, samples in board.samples.groupby(subgroup_of(data.samples, column), observed=True):
+            patients = samples["patient"].nunique()
+            for method in () if anonymous and patients < FEWEST_SHOWN else methods:
+                yield SubgroupResult(
+                    column=column.name,
+                    subgroup=shown_name(column, name, data, anonymous),
+                    patients=patients,
+                    images=len(samples),
+                    method=method,
+                    estimates={metric: found[column.name, name, method, metric] for metric in standing.metrics},
+                )
+
+
+def subgroup_table(standing: Standing, results: Sequence[SubgroupResult], metrics: Sequence[str]) -> Table:
+    columns: dict[object, Sequence[object]] = {
+        "subgroup": [f"{result.column}: {result.subgroup}" for result in results],
+        "method": [standing.term(result.method) for result in results],
+        plural(standing.names.unit(standing.data)): [result.patients for result in results],
+        "images": [result.images for result in results],
+    }
+    columns |= {metric_term(metric): [result.estimates[metric] for result in results] for metric in metrics}
+    return table_of(columns, (standing.caveats(result.method) for result in results), keys=2)
+
+
+def _as_frame(standing: Standing, results: Sequence[SubgroupResult]) -> pd.DataFrame:
     rows = []
-    for name, samples in leaderboard.board.samples.groupby(subgroup_of(data.samples, column), observed=True):
-        patients = samples["patient"].nunique()
-        if leaderboard.page.anonymous and patients < FEWEST_SHOWN:
-            continue
-        start = (column.name, shown_name(column, name, data, leaderboard.page.anonymous), patients, len(samples))
-        for method in ranked[chosen].itertuples():
-            own = found.loc[name, method.Index]
-            interval = interval_text(own["ci_low"][metric], own["ci_high"][metric])
-            rates = own["value"][leaderboard.rates()]
-            rows.append((*start, method.label, own["value"][metric], interval, *rates, method.note))
-    names = ["column", "subgroup", "patients", "images", "method", metric, "95% interval", *leaderboard.rates(), "note"]
+    for result in results:
+        method, main = standing.methods[result.method], result.estimates[standing.metric]
+        start = (result.column, result.subgroup, result.patients, result.images, method.label)
+        rates = [result.estimates[rate].value for rate in standing.rates]
+        rows.append((*start, main.value, interval_text(main), *rates, standing.board.note(method)))
+    names = [
+        "column",
+        "subgroup",
+        "patients",
+        "images",
+        "method",
+        standing.metric,
+        "95% interval",
+        *standing.rates,
+        "note",
+    ]
     return pd.DataFrame(rows, columns=names)

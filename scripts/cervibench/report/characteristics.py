@@ -6,22 +6,29 @@ import pandas as pd
 
 from cervibench.datasets.dataset import Dataset
 from cervibench.evaluate.subgroups import MISSING
-from cervibench.figures.page import PageWriter
+from cervibench.figures.table import Table, table_of
 from cervibench.report.anonymity import FEWEST_SHOWN, shown_count, shown_name
 from cervibench.specs import HELD_OUT, Column
+from cervibench.wording import plural
 
 FEW = f"under {FEWEST_SHOWN}"
 
 
-def characteristics(data: Dataset, page: PageWriter) -> None:
+def characteristics(data: Dataset, anonymous: bool) -> pd.DataFrame:
     summary = data.summary
     columns = list(dict.fromkeys(filter(None, [*summary.clinical, *summary.subgroups, summary.site])))
-    cohorts = {title: dict(_describe(data, samples, columns, page.anonymous)) for title, samples in _cohorts(data)}
-    caption = (
-        "The patients: counts with their shares, or the median with its quartiles. A patient is positive if any image "
-        "is, and counts with their first image's values."
+    cohorts = {title: dict(_describe(data, samples, columns, anonymous)) for title, samples in _cohorts(data)}
+    return pd.DataFrame(cohorts).rename_axis("characteristic").reset_index()
+
+
+def for_readers(frame: pd.DataFrame, unit: str) -> tuple[Table, str]:
+    """With a sentence on how to read it. `unit` is what a patient is in this data set."""
+    renamed = frame.replace({"characteristic": {"patients": plural(unit), "images per patient": f"images per {unit}"}})
+    how = (
+        "Counts with their shares, or the median with its quartiles. "
+        f"Each {unit} counts with the values of the first image, and is positive if any image is."
     )
-    page.table("patients", pd.DataFrame(cohorts).rename_axis("characteristic").reset_index(), caption)
+    return table_of(renamed.drop(index=[0, 2] if unit == "image" else []).to_dict("list")), how
 
 
 def _cohorts(data: Dataset) -> Iterator[tuple[str, pd.DataFrame]]:

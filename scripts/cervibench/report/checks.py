@@ -1,18 +1,42 @@
 """What the check of a data set found."""
 
-from collections.abc import Sequence
-
 import pandas as pd
 
 from cervibench.datasets.account import class_balance
-from cervibench.datasets.dataset import Dataset
-from cervibench.datasets.overlap import Overlap
 from cervibench.figures.page import PageWriter
+from cervibench.figures.table import from_frame
+from cervibench.report.characteristics import characteristics, for_readers
+from cervibench.report.evidence import Evidence
+from cervibench.wording import plural
 
 
-def data_checks(data: Dataset, overlaps: Sequence[Overlap], page: PageWriter) -> None:
+def remarks(evidence: Evidence) -> list[str]:
+    """On what was left out, or could not be run."""
+    found = [*evidence.data.summary.remarks, *evidence.data.summary.skipped]
+    for transfer, overlap in zip(evidence.transfers, evidence.overlaps):
+        found += [*overlap.remarks(), *transfer.skipped]
+    return found
+
+
+def data_checks(evidence: Evidence, page: PageWriter) -> None:
+    data, overlaps = evidence.data, evidence.overlaps
     samples, summary = data.samples.set_index("image"), data.summary
-    page.table("balance", class_balance(data.samples, summary), "Class balance.")
+    for remark in remarks(evidence):
+        page.paragraph(remark)
+
+    patients = characteristics(data, page.anonymous)
+    table, how = for_readers(patients, evidence.unit)
+    page.table("patients", patients, f"The {plural(evidence.unit)}. {how}", shown=table)
+
+    balance = class_balance(data.samples, summary)
+    tasks = {task.name: evidence.names.task(data, task) for task in summary.all_tasks}
+    shown = balance.assign(task=balance["task"].map(tasks)).rename(columns={"groups": "with copies joined"})
+    shown = (
+        shown.drop(columns="patients")
+        if evidence.unit == "image"
+        else shown.rename(columns={"patients": plural(evidence.unit)})
+    )
+    page.table("balance", balance, "Class balance.", shown=from_frame(shown, keys=2))
 
     pairs = [
         (one, other, *samples["patient"][[one, other]], *samples["label"][[one, other]])

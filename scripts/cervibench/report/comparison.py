@@ -1,63 +1,64 @@
-"""A data set's page: its patients, each task under each protocol, and its checks."""
+"""A data set's page: each task under each protocol, then its patients and checks."""
 
-from collections.abc import Iterable, Sequence
-from itertools import groupby
-
-import pandas as pd
-
-from cervibench.datasets.dataset import Dataset
-from cervibench.datasets.overlap import Overlap
-from cervibench.evaluate.boards import Board
 from cervibench.evaluate.occlusion import HeatMaps
 from cervibench.figures.page import PageWriter
-from cervibench.report.breakdowns import across_protocols, by_subgroup
-from cervibench.report.characteristics import characteristics
+from cervibench.report import breakdowns, closer_look, leaderboard, verdicts
 from cervibench.report.checks import data_checks
-from cervibench.report.contents import DatasetPage
-from cervibench.report.leaderboard import Leaderboard
-from cervibench.specs import LEAK_FREE, RANDOM_SPLIT, Transfer
+from cervibench.report.contents import DatasetPage, TaskResult
+from cervibench.report.evidence import Evidence
+from cervibench.report.rank_tests import write_rank_test
+from cervibench.report.standing import Standing
+from cervibench.wording import capital
 
 
-def write_comparison(
-    data: Dataset,
-    boards: Iterable[Board],
-    page: PageWriter,
-    *,
-    scores: pd.DataFrame,
-    subgroups: pd.DataFrame | None,
-    transfers: Sequence[Transfer],
-    overlaps: Sequence[Overlap],
-    heat_maps: HeatMaps,
-) -> DatasetPage:
+def write_comparison(evidence: Evidence, page: PageWriter, heat_maps: HeatMaps) -> DatasetPage:
     results = []
-    for task, of_task in groupby(boards, lambda board: board.task.name):
-        leaderboards = [Leaderboard(data, board, scores, page) for board in of_task]
-        for leaderboard in leaderboards:
-            protocol = leaderboard.board.protocol
-            if protocol == RANDOM_SPLIT:
-                continue
-            page.section = f"Task: {task}" if protocol == LEAK_FREE else f"Task: {task}, {leaderboard.board.in_words}"
-            leaderboard.write()
-            leaderboard.write_heat_maps(heat_maps)
-            results.append(leaderboard.result(page.section))
-            if protocol == LEAK_FREE:
-                across_protocols(leaderboards, page)
-            if subgroups is not None:
-                by_subgroup(leaderboard, subgroups)
+    for task in evidence.tasks:
+        for standing in task:
+            results.append(standing.result(task.home))
+            _in_sentences(results[-1], page)
+            _in_detail(standing, standing is task.home, page)
+            closer_look.write_heat_maps(standing, heat_maps, page)
+            if standing is task.home:
+                breakdowns.across_protocols(standing, task, page)
+            if evidence.subgroups is not None:
+                breakdowns.by_subgroup(standing, evidence.subgroups, page)
 
-    page.section = "Data checks"
-    characteristics(data, page)
-    data_checks(data, overlaps, page)
-    remarks = [*data.summary.remarks, *data.summary.skipped]
-    for transfer, overlap in zip(transfers, overlaps):
-        remarks += [*overlap.remarks(), *transfer.skipped]
+    page.heading("data-checks", "The data and its checks")
+    data_checks(evidence, page)
+    data, first = evidence.data, evidence.data.summary.all_tasks[0]
     return DatasetPage(
         dataset=data.name,
-        modality=data.summary.modality,
+        description=evidence.names.descriptions[data.name],
         images=len(data.samples),
-        groups=data.samples["group"].nunique(),
+        patients=data.samples["patient"].nunique(),
+        unit=evidence.unit,
+        classes={name: int((data.samples[first.column] == name).sum()) for name in first.classes},
         digest=data.summary.digest,
-        remarks=tuple(remarks),
         results=tuple(results),
         page=page.page(),
     )
+
+
+def _in_sentences(result: TaskResult, page: PageWriter) -> None:
+    entries = (result.best, result.second, result.control, result.favourite)
+    page.heading(result.anchor, f"{capital(result.task.title)}: {result.protocol.title}")
+    text = verdicts.sentences(
+        verdicts.best_sentence(result), verdicts.verdict(result), verdicts.favourite_sentence(result)
+    )
+    terms = [result.task, result.protocol, *verdicts.terms_of(*entries), result.metric, verdicts.INTERVAL]
+    terms += [verdicts.PAIRED_BOOTSTRAP, verdicts.JOINT_INTERVAL, verdicts.CONTROL]
+    page.paragraph(text, terms, note=verdicts.notes_on(*entries))
+
+
+def _in_detail(standing: Standing, at_home: bool, page: PageWriter) -> None:
+    leaderboard.leaderboard(standing, page)
+    leaderboard.every_metric(standing, page)
+    leaderboard.over_clinical(standing, page)
+    if at_home:
+        leaderboard.chart(standing, page)
+    write_rank_test(standing, page)
+    if not standing.task.segments:
+        closer_look.write_curves(standing, page)
+    if not page.anonymous:
+        closer_look.write_worst_cases(standing, page)

@@ -2,41 +2,54 @@
 
 from dataclasses import dataclass
 
+from cervibench.datasets.description import Description
+from cervibench.evaluate.estimates import Estimate
 from cervibench.figures.page import Page
+from cervibench.studies.declaration import Origin
+from cervibench.wording import Term
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A method's result."""
+
+    method: Term
+    score: Estimate
+    note: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rival(Entry):
+    behind: Estimate  # the best method's score less its own, with the joint interval
 
 
 @dataclass(frozen=True, kw_only=True)
 class TaskResult:
-    """The best method without annotation, against the best control that has none either."""
+    """One task under one protocol."""
 
-    task: str
-    protocol: str
-    section: str  # of the data set's page
-    metric: str
-    best: str
-    value: float
-    ci_low: float
-    ci_high: float
-    note: str
-    control: str
-    control_value: float
-    methods: int
+    task: Term
+    protocol: Term
+    metric: Term
+    anchor: str  # on the data set's page
+    marks: tuple[str, ...]  # of a training set that is not the tested one
+    contenders: int
+    best: Entry  # without any contender, the best control
+    second: Rival | None
+    control: Rival | None
+    favourite: Entry | None = None  # away from the training images: the method that was best among them, if another
 
 
 @dataclass(frozen=True, kw_only=True)
 class DatasetPage:
     dataset: str
-    modality: str
+    description: Description
     images: int
-    groups: int
+    patients: int
+    unit: str  # what those are
+    classes: dict[str, int]  # the images of each, in its first task
     digest: str
-    remarks: tuple[str, ...]
     results: tuple[TaskResult, ...]
     page: Page
-
-    @property
-    def tasks(self) -> list[str]:
-        return list(dict.fromkeys(result.task for result in self.results))
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,7 @@ class StudyPage:
     study: str
     dataset: str
     task: str
+    origin: Origin
     verdict: str
     remarks: tuple[str, ...]
     page: Page

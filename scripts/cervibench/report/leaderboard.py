@@ -1,204 +1,140 @@
-"""One task under one protocol: the leaderboard, the tests, the curves and the worst errors."""
+"""The tables and the chart that rank the methods on one task under one protocol."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import isnan
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from cervibench.arrays import Array
-from cervibench.datasets.dataset import Dataset
-from cervibench.evaluate.boards import Board
-from cervibench.evaluate.occlusion import HeatMaps
-from cervibench.evaluate.operating_points import Thresholds
-from cervibench.evaluate.scoring import FROM_BEST, OVER_CLINICAL, comparison_name
-from cervibench.evaluate.statistics import friedman
+from cervibench.evaluate.estimates import Estimate
+from cervibench.evaluate.scoring import FROM_BEST, FROM_LEADER, OVER_CLINICAL, OVER_CONTROL
 from cervibench.figures import charts
-from cervibench.figures.heat_maps import LEGEND, heat_gallery
+from cervibench.figures.columns import metric_term
 from cervibench.figures.page import PageWriter
-from cervibench.figures.ranks import rank_test
-from cervibench.models.splits import group_folds
-from cervibench.report.contents import TaskResult
-from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
-from cervibench.specs import EXPERT, LEAK_FREE, ORIGINAL, RANDOM_SPLIT
+from cervibench.figures.table import Table, estimate_cell, table_of
+from cervibench.report.names import ROLES
+from cervibench.report.standing import Standing
+from cervibench.specs import RANDOM_SPLIT
+from cervibench.wording import Term, joined_notes, quoted
 
-BLOCKS = 5
-OPERATING_POINTS = (
-    " Both thresholds are set on the training images: at balance, for equal sensitivity and specificity; at 95, for"
-    " 95% sensitivity. Balanced accuracy is of the class with the highest score."
-)
+FIRST_ROWS = 5
+ROLE_COLOURS = dict(zip(ROLES, (*charts.COLOURS[:5], "#777777")))
 
 
-class Leaderboard:
-    def __init__(self, data: Dataset, board: Board, scores: pd.DataFrame, page: PageWriter) -> None:
-        self.data, self.board, self.task, self.page = data, board, board.task, page
-        self.name = board.task.name if board.protocol == LEAK_FREE else f"{board.task.name}_{board.protocol}"
-        self.scorer = board.scorer(resamples=0, seed=0)
-        self.metric = self.scorer.primary
-        indexed = scores[scores["task"] == board.task.name].set_index(["protocol", "metric", "method"])
-        self.scores = indexed.sort_index()[["value", "ci_low", "ci_high"]]
+def leaderboard(standing: Standing, page: PageWriter) -> None:
+    metric, order, distinct = standing.metric, standing.ranking.order, standing.distinct
+    per_patient = f"patient_{metric}"
+    stored = {
+        metric: _values(standing, metric),
+        "95% interval": [interval_text(standing.estimate(each)) for each in order],
+    }
+    stored |= {name: _values(standing, name) for name in [*standing.rates, per_patient]}
+    from_best = [standing.difference(method, FROM_BEST) for method in order]
+    stored |= {FROM_BEST: [found.value for found in from_best], "joint interval": list(map(interval_text, from_best))}
 
-        self.runs = {method.name: run for method, run in zip(board.methods, board.runs)}
-        declared = [vars(method) | {"label": method.label, "note": board.note(method)} for method in board.methods]
-        scored = pd.DataFrame(declared).set_index("name").join(self.scores.loc[board.protocol, self.metric])
-        self.ranked = scored.sort_values("value", ascending=False, kind="stable")
-        self.controls = self.ranked[self.ranked["role"] == "control"]
-        unaided = self.ranked[~self.ranked["role"].isin(["control", "ablation"]) & ~self.ranked["needs_annotation"]]
-        self.best = (unaided if len(unaided) else self.ranked).index[0]
-        self.shown = self.ranked[self.ranked["headline"] | (self.ranked.index == self.best)]
+    shown = estimates(standing, distinct, [metric])
+    for comparison, rival in ((FROM_LEADER, "the best"), (OVER_CONTROL, "the best control")):
+        shown[Term(f"minus {rival}")] = [
+            estimate_cell(standing.difference(each, comparison), signed=True) for each in distinct
+        ]
+    shown |= estimates(standing, distinct, ["accuracy", *standing.rates, per_patient])
 
-    def write(self) -> None:
-        self._tables()
-        self._over_clinical()
-        if self.board.protocol == LEAK_FREE:
-            self._chart()
-        self._tests()
-        if not self.task.segments:
-            self._curves()
-        if not self.page.anonymous:
-            self._worst_errors()
-
-    def write_heat_maps(self, maps: HeatMaps) -> None:
-        for (task, method), by_image in maps.items():
-            if (task, LEAK_FREE) == (self.task.name, self.board.protocol):
-                caption = f"The worst cases of {method}, by the fold that did not train on each. {LEGEND}"
-                figure = heat_gallery(self.data, self.task, by_image)
-                self.page.figure(f"{self.name}_heat_{method}", figure, caption, [self.ranked["note"][method]])
-
-    def result(self, section: str) -> TaskResult:
-        best = self.ranked.loc[self.best]
-        control = self.controls[~self.controls["needs_annotation"]].iloc[0]
-        return TaskResult(
-            task=self.task.name,
-            protocol=self.board.protocol,
-            section=section,
-            metric=self.metric,
-            best=self.best,
-            value=best["value"],
-            ci_low=best["ci_low"],
-            ci_high=best["ci_high"],
-            note=best["note"],
-            control=control.name,
-            control_value=control["value"],
-            methods=len(self.ranked),
-        )
-
-    def values(self, protocol: str, metric: str, column: str = "value") -> pd.Series:
-        """In the order of `ranked`."""
-        return self.scores.loc[protocol, metric][column].reindex(self.ranked.index)
-
-    def intervals(self, protocol: str, metric: str) -> list[str]:
-        return list(
-            map(interval_text, *(self.values(protocol, metric, end) for end in ("ci_low", "ci_high")), strict=True)
-        )
-
-    def table(self, name: str, columns: Mapping[str, Any], caption: str, folded: bool = False) -> None:
-        """With a row for each method."""
-        start = {"method": self.ranked["label"], "kind": self.ranked["role"]}
-        frame = pd.DataFrame({**start, **columns, "note": self.ranked["note"]})
-        self.page.table(f"{self.name}_{name}", frame, caption, folded)
-
-    def rates(self) -> list[str]:
-        if self.task.screening:
-            at_thresholds = [
-                f"{rate}_{point}" for point in Thresholds._fields for rate in ("sensitivity", "specificity")
-            ]
-            return ["balanced_accuracy", *at_thresholds]
-        return ["balanced_accuracy", *(["sensitivity", "specificity"] if self.task.segments else ["accuracy"])]
-
-    def _tables(self) -> None:
-        protocol, metric = self.board.protocol, self.metric
-        from_best = comparison_name(FROM_BEST, protocol)
-        columns = {metric: self.ranked["value"], "95% interval": self.intervals(protocol, metric)}
-        columns |= {name: self.values(protocol, name) for name in [*self.rates(), f"patient_{metric}"]}
-        columns |= {FROM_BEST: self.values(from_best, metric), "joint interval": self.intervals(from_best, metric)}
-        caption = (
-            f"Leaderboard, {self.board.in_words} ({protocol}). from_best is the paired difference in {metric} from the "
-            "top row; its intervals hold for all pairs of methods at once. † needs an expert's annotation at test time."
-        )
-        self.table("leaderboard", columns, caption + OPERATING_POINTS * self.task.screening)
-
-        every = self.scores.loc[protocol].index.unique("metric")
-        caption = f"Every metric under {protocol}; benchmark.csv has their intervals."
-        self.table("metrics", {name: self.values(protocol, name) for name in every}, caption, folded=True)
-
-    def _over_clinical(self) -> None:
-        comparison = comparison_name(OVER_CLINICAL, self.board.protocol)
-        if comparison in self.scores.index:
-            gains = self.scores.loc[comparison, self.metric]
-            frame = self.ranked.loc[gains.index, ["label", "value", "note"]].set_axis(
-                ["method", self.metric, "note"], axis=1
-            )
-            frame.insert(2, "less control_clinical", gains["value"])
-            frame.insert(3, "95% interval", list(map(interval_text, gains["ci_low"], gains["ci_high"], strict=True)))
-            caption = f"What the image adds to the clinical columns, {self.board.in_words}: the paired difference."
-            self.page.table(f"{self.name}_over_clinical", frame, caption)
-
-    def _chart(self) -> None:
-        figure, (axes,) = charts.panels(1, 1, 8, 1 + 0.21 * len(self.shown))
-        rows = self.shown.assign(method=self.shown["label"], random_split=self.values(RANDOM_SPLIT, self.metric))
-        charts.leaderboard(axes, rows, self.metric)
-        figure.legend(loc="outside right upper")
-        caption = "Each paper's named method, the controls, a logistic model on each feature set, and the best method."
-        self.page.figure(f"{self.name}_chart", figure, caption, self.shown["note"])
-
-    def _tests(self) -> None:
-        compared = self.ranked[self.ranked["headline"]]
-        runs = [self.runs[method] for method in compared.index]
-        if one_test_set := not runs[0].fold.any():
-            parts = self._parts()
-            runs = [replace(run, fold=parts) for run in runs]
-        blocks = np.column_stack(list(map(self.scorer.per_fold, runs)))
-        blocks = blocks[np.isfinite(blocks).all(axis=1)]
-        if min(blocks.shape) < 2:
-            return
-
-        about = (
-            f"Under {self.board.protocol}, the blocks are the {len(blocks)} test folds in which {self.metric} is "
-            "defined. They share training images and are not independent, so these p values are too small."
-        )
-        if one_test_set:
-            about = f"Under {self.board.protocol}, the blocks are {len(blocks)} parts of the test set's patients."
-        rank_test(self.page, self.name, list(compared["label"]), friedman(blocks), about, compared["note"])
-
-    def _parts(self) -> Array:
-        return group_folds(self.scorer.truth, self.board.samples["group"].to_numpy(), BLOCKS, seed=0)
-
-    def _curves(self) -> None:
-        papers = self.ranked[self.ranked["headline"] & (self.ranked["role"] == "paper")]
-        names = list(dict.fromkeys([self.best, *papers.index[:2], self.controls.index[0]]))
-        runs = {self.ranked["label"][name]: self.runs[name] for name in names}
-        figure, axes = charts.panels(1, 3, 3.6, 3.6)
-        charts.roc(axes[0], runs, "ROC")
-        charts.calibration(axes[1], runs, "Calibration")
-        charts.confusion(axes[2], self.runs[self.best], self.best)
-        caption = (
-            f"Under {self.board.protocol}: the best method that needs no annotation, the best two of the papers' named "
-            "methods, and the best control."
-        )
-        self.page.figure(f"{self.name}_curves", figure, caption, self.ranked["note"][names])
-
-    def _worst_errors(self) -> None:
-        run, truth, classes = self.runs[self.best], self.scorer.truth, self.task.classes
-        mean, quality = run.repeated_scores.mean(axis=0), run.quality(self.task.segments)
-
-        cells = []
-        for row in run.worst(self.task.segments):
-            image = self.scorer.samples["image"].iloc[row]
-            picture = self.data.picture(ORIGINAL, image)
-            if self.task.segments:
-                picture = overlay(picture, self.data.picture(EXPERT, image) == REGION, EXPERT_COLOUR)
-                outcome = f"Dice {quality[row]:.2f}"
-            else:
-                outcome = f"{classes[truth[row]]}: {quality[row]:.2f}\ncalled {classes[mean[row].argmax()]}"
-            cells.append((f"{image}\n{outcome}", picture))
-
-        figure = charts.gallery([row for row in (cells[:4], cells[4:]) if row])
-        shown = "the expert's outline" if self.task.segments else "its score for the true class"
-        caption = f"The worst cases of {self.best} under {self.board.protocol}, with {shown}."
-        self.page.figure(f"{self.name}_errors", figure, caption, [self.ranked["note"][self.best]])
+    best, control = (quoted(standing.term(method)) for method in (standing.ranking.best, standing.ranking.control))
+    caption = (
+        f"Leaderboard: {standing.place}. In brackets are 95% intervals, and for the two differences joint intervals. "
+        f"The best is {best} and the best control {control}; variants of the baseline and methods that need an "
+        "expert's annotation are passed over." + " Accuracy and the other rates count pixels." * standing.task.segments
+    )
+    page.table(
+        f"{standing.name}_leaderboard", method_frame(standing, stored), caption, shown=method_table(standing, shown)
+    )
 
 
-def interval_text(low: float, high: float) -> str:
-    return "undefined" if np.isnan(low) else f"[{low:.3f}, {high:.3f}]"
+def every_metric(standing: Standing, page: PageWriter) -> None:
+    stored = {name: _values(standing, name) for name in standing.metrics}
+    shown = method_table(standing, estimates(standing, standing.distinct, standing.metrics))
+    caption = f"Every metric, with its 95% interval: {standing.place}."
+    page.table(f"{standing.name}_metrics", method_frame(standing, stored), caption, folded=True, shown=shown)
+
+
+def over_clinical(standing: Standing, page: PageWriter) -> None:
+    methods = [name for name, method in standing.methods.items() if method.clinical and method.stages]
+    if not methods:
+        return
+    gains = [standing.difference(method, OVER_CLINICAL) for method in methods]
+    stored = {
+        "method": [standing.methods[method].label for method in methods],
+        standing.metric: [standing.estimate(method).value for method in methods],
+        "less control_clinical": [gain.value for gain in gains],
+        "95% interval": list(map(interval_text, gains)),
+        "note": [standing.board.note(standing.methods[method]) for method in methods],
+    }
+    shown = {"method": map(standing.term, methods)} | estimates(standing, methods, [standing.metric])
+    shown["minus the clinical control"] = [estimate_cell(gain, signed=True) for gain in gains]
+    caption = f"What the image adds to the clinical data, with 95% intervals: {standing.place}."
+    table = table_of(shown, map(standing.caveats, methods))
+    page.table(f"{standing.name}_over_clinical", pd.DataFrame(stored), caption, shown=table)
+
+
+def chart(standing: Standing, page: PageWriter) -> None:
+    """Dots with intervals, the best on top."""
+    methods, metric = standing.compared, metric_term(standing.metric)
+    figure, (axes,) = charts.panels(1, 1, 8, 1.2 + 0.21 * len(methods))
+    for role, colour in ROLE_COLOURS.items():
+        if rows := [row for row, method in enumerate(methods) if standing.methods[method].role == role]:
+            value, low, high = zip(*(standing.estimate(methods[row]) for row in rows))
+            axes.hlines(rows, low, high, colour, "-", linewidth=1.2)
+            axes.scatter(value, rows, 22, colour, label=ROLES[role], zorder=3)
+    leaky = [standing.estimate(method, protocol=RANDOM_SPLIT).value for method in methods]
+    axes.scatter(leaky, range(len(methods)), 22, "black", "x", linewidths=0.8, label="images split at random")
+
+    labels, legend = standing.labels(methods)
+    axes.set_yticks(range(len(methods)), labels)
+    axes.set(xlabel=f"{metric.title}, with its 95% interval", ylim=(len(methods) - 0.5, -0.5), axisbelow=True)
+    axes.grid(axis="x", color="#e5e5e5")
+    figure.legend(loc="outside upper right", ncols=6)
+    caption = f"{standing.place}: {which_methods(standing)}."
+    page.figure(f"{standing.name}_chart", figure, caption, legend, map(standing.term, methods))
+
+
+def which_methods(standing: Standing) -> str:
+    """The rule by which `compared` is chosen."""
+    return (
+        f"{len(standing.compared)} of the {len(standing.distinct)} methods and controls, namely the best two, the best "
+        "control, and the main method of each kind, which is fixed in advance"
+    )
+
+
+def estimates(standing: Standing, methods: Sequence[str], metrics: Sequence[str]) -> dict[Any, Any]:
+    return {metric_term(metric): [standing.estimate(method, metric) for method in methods] for metric in metrics}
+
+
+def method_frame(standing: Standing, columns: Mapping[str, Any]) -> pd.DataFrame:
+    """For a CSV file: a row for each method, by its code name."""
+    methods = [standing.methods[name] for name in standing.ranking.order]
+    start = {"method": [method.label for method in methods], "kind": [method.role for method in methods]}
+    notes = list(map(standing.board.note, methods))
+    same_as = [standing.ranking.same_as.get(method.name, "") for method in methods]
+    return pd.DataFrame({**start, **columns, "note": notes, "same_as": same_as})
+
+
+def method_table(standing: Standing, columns: Mapping[Any, Any]) -> Table:
+    """For readers: a row for each distinct method. It opens on the first ones, the controls and the user's own."""
+    methods = standing.distinct
+    notes = [joined_notes(standing.caveats(method), standing.twins(method)) for method in methods]
+    roles = [standing.methods[method].role for method in methods]
+    table = table_of({"method": map(standing.term, methods), **columns, "kind": [ROLES[role] for role in roles]}, notes)
+    opened = {*methods[:FIRST_ROWS], *standing.decisive, *standing.with_role("control", "own", "reference")}
+    rows = (
+        replace(row, kind=role, folded=method not in opened) for row, role, method in zip(table.rows, roles, methods)
+    )
+    return replace(table, rows=tuple(rows))
+
+
+def interval_text(found: Estimate) -> str:
+    return "undefined" if isnan(found.low) else f"[{found.low:.3f}, {found.high:.3f}]"
+
+
+def _values(standing: Standing, metric: str) -> list[float]:
+    return [standing.estimate(method, metric).value for method in standing.ranking.order]

@@ -11,12 +11,18 @@ from markupsafe import Markup
 
 from cervibench.atomic import write_bytes
 from cervibench.claims import Claims
-from cervibench.export import cell_text
-from cervibench.figures.page import FORMATS, Page
+from cervibench.figures.page import FORMATS, Page, PageWriter
+from cervibench.figures.table import from_frame, table_of
 from cervibench.paths import Paths
 from cervibench.report.contents import CurvePage, DatasetPage, StudyPage
+from cervibench.report.glossary import Glossary, every_term
+from cervibench.report.held_up import headlines, verdict_terms
 from cervibench.report.shown_settings import ShownSettings
+from cervibench.report.summary import Summary
 from cervibench.studies.declaration import Coverage
+from cervibench.wording import capital, counted
+
+SHARP = 220  # dots an inch, for the first page's narrow charts
 
 
 class Report:
@@ -40,9 +46,14 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self.environment.filters["cell"] = cell_text
-        self.environment.globals["study_names"] = [study.name for study in studies]
-        self.environment.globals["dataset_names"] = [data.dataset for data in datasets]
+        self.environment.filters |= {"capital": capital, "counted": counted}
+        self.environment.globals |= {
+            "studies": studies,
+            "datasets": datasets,
+            "every_term": every_term,
+            "verdict_terms": verdict_terms,
+        }
+        self.titles = {data.dataset: data.description.title for data in datasets}
 
     def write_dataset_pages(self, curves: Sequence[CurvePage]) -> None:
         for data in self.datasets:
@@ -63,43 +74,58 @@ class Report:
 
             without_title = Path(texts[study.name]).read_text("utf-8").partition("\n")[2]
             checks = self.audit[self.audit["study"] == study.name][["claim", "holds", "finding", "assumption"]]
+            settings = self.settings.section(study.name)
             self._write_page(
                 study.name,
                 "study.html",
                 study=study,
                 results=own,
-                audit=checks.to_dict("split", index=False),
+                titles=self.titles,
+                tasks={(data.dataset, each.task.code): each.task for data in self.datasets for each in data.results},
+                audit=from_frame(checks),
                 method=Markup(MarkdownIt("js-default").render(without_title)),
-                settings=self.settings.section(study.name),
+                settings=table_of({"setting": settings, "value": settings.values()}),
             )
 
-    def write_provenance(self, commit: str, versions: Mapping[str, str], seconds: Mapping[str, float]) -> None:
-        facts = {"commit": commit, "versions": versions, "seconds": seconds, "settings": self.settings.text}
-        self._write_page("provenance", "provenance.html", datasets=self.datasets, **facts)
+    def write_provenance(
+        self, date: str, commit: str, versions: Mapping[str, str], seconds: Mapping[str, float]
+    ) -> None:
+        self._write_page(
+            "provenance",
+            "provenance.html",
+            date=date,
+            commit=commit,
+            versions=table_of({"software": versions, "version": versions.values()}),
+            seconds=table_of({"stage": seconds, "seconds": map(round, seconds.values())}),
+            settings=self.settings.text,
+        )
 
-    def write_index(self, path: str, reproduction: pd.DataFrame, tables: Iterable[str]) -> None:
+    def write_index(
+        self, path: str, results: Sequence[StudyPage], reproduction: pd.DataFrame, tables: Iterable[str]
+    ) -> None:
         sources = list(map(Path, tables))
         self._copy({source: self._file(source.stem, "csv") for source in sources})
-        problems = self.audit[~self.audit["holds"]]
-        page = self.environment.get_template("index.html").render(
-            top="",
-            datasets=self.datasets,
-            headlines=reproduction[reproduction["headline"]].to_dict("records"),
-            audits=problems["study"].value_counts().to_dict(),
-            assumed=problems["study"][problems["assumption"] != ""].value_counts().to_dict(),
-            tables=[source.name for source in sources],
+        summary = Summary(
+            PageWriter(lambda name, format: self._file(f"summary/{name}", format), self.claims, (), False, SHARP),
+            self.datasets,
+            studies=self.studies,
+            headlines=list(headlines(reproduction, self.studies, results)),
+            audit_findings=self.audit["study"][~self.audit["holds"]].value_counts().to_dict(),
         )
-        write_bytes(path, page.encode())
+        self._render(path, "index.html", top="", page=summary.write(), tables=[source.name for source in sources])
 
     def _write_page(self, name: str, template: str, **context: Any) -> None:
         path = self._file(name, "html")
         self.claims.add([path])
-        write_bytes(path, self.environment.get_template(template).render(top="../", **context).encode())
+        self._render(path, template, top="../", **context)
+
+    def _render(self, path: str | Path, template: str, **context: Any) -> None:
+        write_bytes(path, self.environment.get_template(template).render(glossary=Glossary(), **context).encode())
 
     def _copy_items(self, page: Page, folder: str, pattern: str, **wildcards: str) -> None:
         copies = {}
         for item in page.items:
-            for suffix in FORMATS[item.kind]:
+            for suffix in FORMATS.get(item.kind, ()):
                 source = Path(pattern.format(name=item.name, format=suffix, **wildcards))
                 copies[source] = self._file(f"{folder}/{item.name}", suffix)
         self._copy(copies)

@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
@@ -32,6 +33,10 @@ def versions(weights: Iterable[Weights]) -> dict[str, str]:
     return found | {
         each.backbone: f"{each.model} at {each.revision or each.checksum}, {each.precision}" for each in weights
     }
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
 
 
 def commit(home: Path) -> str:

@@ -12,7 +12,7 @@ from cervibench.datasets.labels import label_tasks
 from cervibench.datasets.listing import Entry, Listing
 from cervibench.datasets.spelling import id_key, is_gap, label_key
 from cervibench.errors import InputError, refuse
-from cervibench.evaluate.metrics import estimate
+from cervibench.evaluate.estimates import estimate
 from cervibench.evaluate.operating_points import Thresholds
 from cervibench.evaluate.predictions import Predictions
 from cervibench.evaluate.scorer import Scorer

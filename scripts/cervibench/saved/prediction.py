@@ -15,7 +15,8 @@ from cervibench.datasets.own.sheet import read_sheet_of_new_images
 from cervibench.datasets.source import files_in
 from cervibench.datasets.walking import pictures_under, real_paths
 from cervibench.errors import InputError, refuse
-from cervibench.export import cell_text, write_csv
+from cervibench.export import write_csv
+from cervibench.figures.numbers import number_text
 from cervibench.models.splits import ABSENT
 from cervibench.saved.application import Application, applied
 from cervibench.saved.archive import read_model
@@ -85,7 +86,7 @@ def _write_metrics(metrics: pd.DataFrame, path: Path) -> None:
         print("No metrics: the model was trained on pictures of all these patients.")
         return
     write_csv(path, metrics)
-    print(metrics.drop(columns="note").map(cell_text).to_string(index=False))
+    print(metrics.drop(columns="note").map(number_text).to_string(index=False))
     print(f"These metrics, with 95% intervals, are of {metrics['note'][0]}. They are in {path}.")
 
 

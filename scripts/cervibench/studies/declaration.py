@@ -2,18 +2,41 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cervibench.backbones.naming import Slot
 from cervibench.datasets.summary import Summary
 from cervibench.settings import Settings, StudySection
 from cervibench.specs import Call, Method, Modality, Stage, Task
+from cervibench.wording import Term
 
 CLOSEST = "closest_to_text"  # the reading that those settings are
+Origin = Literal["the paper", "a stand-in", "the user"]  # of the data on which a study runs
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paper:
+    authors: str
+    year: int
+    subject: str
+    published_in: str
+    items: Mapping[str, str]  # in words, those whose figure can be the headline
+
+    @property
+    def title(self) -> str:
+        return f"{self.authors} ({self.year})"
+
+    @property
+    def short(self) -> str:
+        return f"{self.authors.split()[0]} {self.year}"
+
+    @property
+    def citation(self) -> str:
+        return f"{self.title}, {self.published_in}"
 
 
 @dataclass(frozen=True)
@@ -50,6 +73,7 @@ class Coverage:
     """The data sets on which a study runs, and the others, each with its reason."""
 
     name: str
+    paper: Paper
     headline: KeyFigure
     datasets: tuple[str, ...]
     skipped: tuple[tuple[str, str], ...]
@@ -60,6 +84,7 @@ class Study[Own: StudySection]:
     """Beside it stand `protocol.run`, `outputs.write` and `audit.checks`, which only jobs import."""
 
     name: str  # that of its folder, its section of the settings and its page in the docs
+    paper: Paper
     settings: type[Own]
 
     modality: Modality
@@ -71,6 +96,7 @@ class Study[Own: StudySection]:
     stages: Callable[[Own, Settings, Modality], Iterable[Stage]]
     slot: Slot | None = None  # the pretrained network behind its feature set
     feature_set: str  # the stage that the general classifiers are given too
+    features: Term | None = None  # what that holds, unless it is the slot's
     methods: Callable[[Own, Settings, Task | None], Iterable[Method]]
     on_shared_folds: bool = False  # its own protocol uses them, and so the benchmark's fits
 

@@ -9,9 +9,10 @@ import pandas as pd
 
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
+from cervibench.evaluate.estimates import Estimate
 from cervibench.evaluate.examples import examples_of, numbered
 from cervibench.evaluate.fitting import Fitter
-from cervibench.evaluate.metrics import Estimate, Metrics
+from cervibench.evaluate.metrics import Metrics
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.protocols import Folds, Split, cross_validation
 from cervibench.settings import StudySection

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cervibench.studies.declaration import CLOSEST, KeyFigure
+from cervibench.studies.declaration import CLOSEST, KeyFigure, Origin
 from cervibench.studies.measures import MAJORITY, chance
 
 UNSEEN = "leak_free"  # stands among the readings for comparison, and is none
@@ -24,6 +24,7 @@ RATES = (
     "f1",
     "auc",
 )
+WHERE = {"the paper": "", "a stand-in": " on stand-in data", "the user": " on your data"}
 NEARNESS = 0.1  # for any other metric, which is neither better nor worse for being higher
 
 
@@ -66,11 +67,11 @@ def headline(readings: pd.DataFrame, key_figures: Sequence[KeyFigure]) -> KeyFig
     return next(figure for figure in key_figures if rows_of(readings, figure)["published"].notna().any())
 
 
-def verdict(rows: pd.DataFrame, own_data: bool) -> str:
+def verdict(rows: pd.DataFrame, origin: Origin) -> str:
     """A sentence from one figure's rows."""
     readings, unseen = rows[rows["reading"] != UNSEEN], rows[rows["reading"] == UNSEEN]
     reaching = readings[readings["reaches"].astype(bool)]
-    where = "" if own_data else " on stand-in data"
+    where = WHERE[origin]
 
     if reaching.empty:
         count = "its one reading" if len(readings) == 1 else f"any of {len(readings)} readings"

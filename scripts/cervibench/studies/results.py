@@ -3,14 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from cervibench.arrays import Array
 from cervibench.datasets.dataset import Dataset
-from cervibench.evaluate.metrics import Estimate, Metrics, Weights, estimate
+from cervibench.evaluate.estimates import Estimate, estimate
+from cervibench.evaluate.metrics import Metrics, Weights
 from cervibench.evaluate.predictions import Predictions, ResultKey, Results
 from cervibench.evaluate.scorer import Scorer
+from cervibench.figures import curves
 from cervibench.figures.page import PageWriter
 from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
 from cervibench.settings import StudySection
@@ -47,6 +50,7 @@ class StudyResults[Own: StudySection]:
     resamples: int
     seed: int
     page: PageWriter
+    unit: str  # what a patient is in this data set
     remarks: list[str] = field(default_factory=list)  # sentences to stand beside the verdict
 
     @cached_property
@@ -75,7 +79,11 @@ class StudyResults[Own: StudySection]:
 
     def weights(self, run: Predictions) -> Weights:
         """The bootstrap's."""
-        return self.scorer.weights.of(self.samples.index.get_indexer(run.rows))
+        return self.scorer.weights_of(run)
+
+    def roc(self, axes: Any, runs: Mapping[str, Predictions], title: str) -> None:
+        curves.roc(axes, runs, title, self.weights)
+        axes.legend(loc="lower right")
 
     def per_image(self, method: str) -> Finding:
         scorer = self.scorer
@@ -90,11 +98,12 @@ class StudyResults[Own: StudySection]:
         return Finding(estimates(measures.pixel_metrics(self.leak_free(classifier), first, self.weights, if_positive)))
 
     def examples(self, per_class: int) -> list[tuple[str, str]]:
-        """(image, class) at random, not picked by any result; those with an expert's mask come first."""
+        """(image, its title) at random, each of another patient; those with an expert's mask come first."""
         shuffled = self.samples.sample(frac=1, random_state=self.seed)
-        masked_first = shuffled.sort_values("masked", ascending=False, kind="stable")
+        masked_first = shuffled.sort_values("masked", ascending=False, kind="stable").drop_duplicates("patient")
         chosen = masked_first.groupby("truth").head(per_class).sort_values("truth", kind="stable")
-        return [(image, self.task.classes[truth]) for image, truth in zip(chosen["image"], chosen["truth"])]
+        titles = [f"{self.unit} {row.patient}\ntruth: {self.task.classes[row.truth]}" for row in chosen.itertuples()]
+        return list(zip(chosen["image"], titles))
 
     def pictures(self, image: str) -> Pictures:
         return Pictures(self.data.folder, self.stages, self.data.facts(image))

@@ -8,19 +8,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cervibench.evaluate.metrics import Estimate
+from cervibench.evaluate.estimates import Estimate
 from cervibench.evaluate.scorer import Scorer
+from cervibench.figures.columns import metric_term
+from cervibench.figures.footnotes import Footnotes
 from cervibench.figures.readings import readings_chart
+from cervibench.figures.table import from_frame, table_of
 from cervibench.loading import load
 from cervibench.specs import Call
 from cervibench.studies import readings
-from cervibench.studies.declaration import CLOSEST, KeyFigure
+from cervibench.studies.declaration import CLOSEST, KeyFigure, Origin
 from cervibench.studies.measures import MAJORITY
 from cervibench.studies.published_run import MEASURED_COLUMNS
 from cervibench.studies.readings import ROUNDING, UNSEEN
-from cervibench.studies.results import Finding, StudyResults, estimates, in_words
+from cervibench.studies.results import Finding, StudyResults, estimates
+from cervibench.wording import joined_notes
 
-STAND_IN, ON_TRAINING = "stand-in data", "scored on its training images"
+ON_TRAINING = "scored on its training images"
+OTHER_DATA = {"a stand-in": "stand-in data", "the user": "not the paper's data"}
 RATES = ("accuracy", "balanced_accuracy", "sensitivity", "specificity")
 
 
@@ -37,7 +42,7 @@ def write_study(
     *,
     titles: Mapping[str, str],
     key_figures: Sequence[KeyFigure],
-    own_data: bool,
+    origin: Origin,
 ) -> Written:
     """`titles` says in words what each reading is."""
     findings = load(outputs.name)(study)
@@ -45,21 +50,22 @@ def write_study(
 
     measured = {**study.measured, UNSEEN: _as_reading(findings, key_figures)}
     table = readings.beside_published(measured, study.published, key_figures)
-    table["note"] = [_joined(row.note, ON_TRAINING if row.on_training_images else "") for row in table.itertuples()]
+    table["note"] = [
+        joined_notes(row.note, ON_TRAINING if row.on_training_images else "") for row in table.itertuples()
+    ]
     headline = readings.headline(table, key_figures)
-    verdict = readings.verdict(readings.rows_of(table, headline), own_data)
+    verdict = readings.verdict(readings.rows_of(table, headline), origin)
     for figure in key_figures:
         rows = readings.rows_of(table[table["reaches"].notna()], figure)
         if figure != headline and len(rows):
-            study.remarks.append(
-                f"The figure for “{figure.item}, {_name(figure.metric)}” is {readings.verdict(rows, own_data)}."
-            )
+            name = f"{figure.item}, {metric_term(figure.metric).title}"
+            study.remarks.append(f"The figure for “{name}” is {readings.verdict(rows, origin)}.")
     _show_readings(study, table, {**titles, UNSEEN: "for comparison: unseen patients"}, key_figures)
 
-    figures = _beside_published(study, findings, own_data)
+    figures = _beside_published(study, findings, origin)
     figures["headline"] = figures.index == readings.rows_of(figures, headline).index[-1]
     figures.loc[figures["headline"], "verdict"] = verdict
-    _show_figures(study, figures, own_data)
+    _show_figures(study, figures, origin)
 
     _beside_controls(study, "controls", study.scorer)
     if study.mask_scorer:
@@ -67,8 +73,8 @@ def write_study(
     study.page.items += own_items
 
     where = {"study": figures["study"].iloc[0], "dataset": study.data.name}
-    figures = figures.assign(**where, note=[_joined(*study.data.summary.marks, note) for note in figures["note"]])
-    table = table.assign(**where, note=[_joined(*study.page.marks, note) for note in table["note"]])
+    figures = figures.assign(**where, note=[joined_notes(*study.data.summary.marks, note) for note in figures["note"]])
+    table = table.assign(**where, note=[joined_notes(*study.page.marks, note) for note in table["note"]])
     return Written(figures, table[[*readings.COLUMNS, "note"]], verdict)
 
 
@@ -87,7 +93,9 @@ def _show_readings(
 ) -> None:
     table = table.assign(title=table["reading"].map(titles), emphasis=table["reading"] == CLOSEST)
     table["apart"] = table["reading"] == UNSEEN
-    panels = {f"{figure.item}\n{_name(figure.metric)}": readings.rows_of(table, figure) for figure in key_figures}
+    panels = {
+        f"{figure.item}\n{metric_term(figure.metric).title}": readings.rows_of(table, figure) for figure in key_figures
+    }
     panels = {title: rows for title, rows in panels.items() if len(rows)}
     shown = pd.concat(panels.values())
 
@@ -95,17 +103,24 @@ def _show_readings(
         "Each reading of the paper's text: its mean over the draws, and the middle 95% of them. The first is the "
         "closest to the text. The last row is our own protocol, with its 95% interval."
     )
-    notes = [note for notes in shown["note"] for note in notes.split("; ") if note != ON_TRAINING]
-    study.page.figure("readings", readings_chart(panels), caption, notes)
+    notes = {
+        title: joined_notes(*(part for note in rows["note"] for part in note.split("; ") if part != ON_TRAINING))
+        for title, rows in panels.items()
+    }
+    footnotes = Footnotes(notes.values())
+    chart = readings_chart({footnotes.label(title, notes[title]): rows for title, rows in panels.items()})
+    study.page.figure("readings", chart, caption, footnotes.legend)
 
     columns = ["reading", "title", "item", "metric", "value", "low", "high", "draws", "chance", "published", "reaches"]
     shown = shown.astype({"reaches": object, "draws": object})[[*columns, "note"]].rename(columns={"title": "is"})
     shown["reaches"] = [None if pd.isna(reaches) else reaches for reaches in shown["reaches"]]
     shown["draws"] = [draws or None for draws in shown["draws"]]
-    study.page.table("readings_table", shown, "The chart's figures; readings.csv has every item.", folded=True)
+    in_words = shown.drop(columns="reading").rename(columns={"is": "reading", "low": "ci_low", "high": "ci_high"})
+    caption = "The chart's figures; readings.csv has every item."
+    study.page.table("readings_table", shown, caption, folded=True, shown=from_frame(in_words, keys=2))
 
 
-def _beside_published(study: StudyResults[Any], findings: Mapping[str, Finding], own_data: bool) -> pd.DataFrame:
+def _beside_published(study: StudyResults[Any], findings: Mapping[str, Finding], origin: Origin) -> pd.DataFrame:
     notes = dict(zip(study.measured[CLOSEST]["item"], study.measured[CLOSEST]["note"]))
     closest = {item: study.closest(item) for item in notes}
     rows = []
@@ -113,8 +128,8 @@ def _beside_published(study: StudyResults[Any], findings: Mapping[str, Finding],
         finding, measured = findings.get(figure.item, Finding()), closest.get(figure.item, {})
         ours = measured.get(figure.metric, Estimate())
         majority = measured.get(MAJORITY, Estimate()).value if figure.metric == "accuracy" else np.nan
-        verdict = _verdict(figure.published, ours, majority) if own_data else STAND_IN
-        note = _joined(notes.get(figure.item, ""), finding.note)
+        verdict = OTHER_DATA.get(origin) or _verdict(figure.published, ours, majority)
+        note = joined_notes(notes.get(figure.item, ""), finding.note)
         rows.append((ours.value, *finding.leak_free.get(figure.metric, Estimate()), verdict, note))
     columns = ["as_published", "leak_free", "ci_low", "ci_high", "verdict", "note"]
     return study.published.join(pd.DataFrame(rows, study.published.index, columns))
@@ -128,14 +143,15 @@ def _verdict(published: float, ours: Estimate, majority: float) -> str:
     return "reproduced, but no higher than the majority rate" if published <= majority + ROUNDING else "reproduced"
 
 
-def _show_figures(study: StudyResults[Any], figures: pd.DataFrame, own_data: bool) -> None:
-    hidden = ["study", "table", "headline"] + ([] if own_data else ["verdict"])
+def _show_figures(study: StudyResults[Any], figures: pd.DataFrame, origin: Origin) -> None:
+    hidden = ["study", "table", "headline"] + (["verdict"] if origin in OTHER_DATA else [])
     for table, frame in figures.groupby("table", sort=False):
         caption = (
-            f"The paper's {table.replace('Text', 'text')}, beside ours. as_published is the mean over the draws of the "
-            "reading closest to the text. The interval is that of leak_free."
+            f"The paper's {table.replace('Text', 'text')}, beside ours: as published, by the reading closest to its "
+            "text, and on unseen patients, with the 95% interval."
         )
-        study.page.table(re.sub(r"\W", "_", table.lower()), frame.drop(columns=hidden), caption)
+        frame = frame.drop(columns=hidden)
+        study.page.table(re.sub(r"\W", "_", table.lower()), frame, caption, shown=from_frame(frame, keys=2))
 
 
 def _beside_controls(study: StudyResults[Any], name: str, scorer: Scorer) -> None:
@@ -144,19 +160,14 @@ def _beside_controls(study: StudyResults[Any], name: str, scorer: Scorer) -> Non
     if all(method.role == "control" for method in methods):
         return
 
-    rows = []
-    for method in methods:
-        found = estimates(scorer.per_image(study.leak_free(method.name, task)))
-        rates = [found[rate].value for rate in RATES]
-        rows.append((method.label, method.role, *found[scorer.primary], *rates, method.note))
-    columns = ["method", "kind", scorer.primary, "ci_low", "ci_high", *RATES, "note"]
-    caption = f"The task {task.name} under leak_free, beside the controls. † needs an expert's annotation at test time."
-    study.page.table(name, pd.DataFrame(rows, columns=columns), caption)
-
-
-def _name(metric: str) -> str:
-    return "Dice" if metric == "dice" else in_words(metric)
-
-
-def _joined(*notes: str) -> str:
-    return "; ".join(dict.fromkeys(filter(None, notes)))
+    found = [estimates(scorer.per_image(study.leak_free(method.name, task))) for method in methods]
+    rows = [
+        (method.label, method.role, *own[scorer.primary], *(own[rate].value for rate in RATES), method.note)
+        for method, own in zip(methods, found)
+    ]
+    frame = pd.DataFrame(rows, columns=["method", "kind", scorer.primary, "ci_low", "ci_high", *RATES, "note"])
+    metrics = {metric_term(metric): [own[metric] for own in found] for metric in (scorer.primary, *RATES)}
+    shown = table_of({"method": [method.term for method in methods], **metrics}, [each.caveats for each in methods])
+    what = "outlines" if task.segments else "classifiers"
+    caption = f"The paper's {what} on unseen patients, beside the controls, with 95% intervals."
+    study.page.table(name, frame, caption, shown=shown)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from cervibench.backbones.naming import Slot, true_name
+from cervibench.backbones.naming import Slot
 from cervibench.baselines import controls, general, own, reference
 from cervibench.baselines.reference import SettingsWithReference
 from cervibench.datasets.summary import Summary
@@ -215,16 +215,17 @@ class Catalogue:
         yield from controls.clinical_methods(settings.classifiers, self.summary.clinical)
         for name, placement in self.placements.items():
             study = all_studies()[name]
+            visiting = study.modality != self.summary.modality
             for method in study.methods(study.section(settings), settings, placement.task):
-                yield replace(method, study=name)
+                credited = replace(method, study=name, title=f"{method.title} ({study.paper.short})")
+                yield credited.noting(f"made for {study.modality}, not {self.summary.modality}" if visiting else "")
             if study.slot:
                 yield from general.on_slot(settings, study.slot, family=name)
-            else:
-                yield from general.methods(settings.classifiers, study.feature_set, family=name)
+            if study.features:
+                yield from general.methods(settings.classifiers, study.feature_set, study.features, family=name)
         yield from reference.methods(settings, self.summary)
         for name in [*further_backbones(settings, self.stages), *settings.features]:
-            note = f"frozen {true_name(settings.backbones[name].location)}" if name in settings.backbones else ""
-            yield from general.methods(settings.classifiers, name, f"features_{name}", note)
+            yield from general.on_further_set(settings, name)
 
     def _with_trials(self, method: Method) -> Method:
         """The tasks that have what the method needs, each with its protocols."""

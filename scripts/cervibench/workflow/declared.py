@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from cervibench.backbones.weights import folder_state, locate
+from cervibench.datasets.description import Description
+from cervibench.datasets.registry import description_of
 from cervibench.datasets.source import Source
 from cervibench.datasets.summary import Shard
 from cervibench.digest import checksum, file_state
@@ -26,7 +28,7 @@ from cervibench.specs import (
     external,
     with_needs,
 )
-from cervibench.studies.declaration import CLOSEST, Coverage, KeyFigure, all_studies
+from cervibench.studies.declaration import CLOSEST, Coverage, KeyFigure, Origin, all_studies
 from cervibench.workflow.catalogue import PlacedReading, can_be_explained, slots
 from cervibench.workflow.configuration import readings_of
 from cervibench.workflow.run import Run, stops_the_run
@@ -43,6 +45,15 @@ class Declared:
 
     def source(self, wildcards: Any) -> Source:
         return self.run.sources[wildcards.dataset]
+
+    def description(self, wildcards: Any) -> Description:
+        return description_of(wildcards.dataset, self.settings)
+
+    def descriptions(self, wildcards: Any) -> dict[str, Description]:
+        """Of a data set and of those that it tests; without the wildcard, of all."""
+        tested = wildcards.get("dataset")
+        names = [tested, *self.run.trained_on(tested)] if tested else self.run.datasets
+        return {name: description_of(name, self.settings) for name in names}
 
     def archive_state(self, wildcards: Any) -> list[tuple[int, ...] | None]:
         return list(map(file_state, self.source(wildcards).local_archives))
@@ -255,8 +266,10 @@ class Declared:
     def study_outputs(self, wildcards: Any) -> Call:
         return all_studies()[wildcards.study].part("outputs", "write")
 
-    def is_papers_own_data(self, wildcards: Any) -> bool:
-        return all_studies()[wildcards.study].is_own_data(self.run.catalogue(wildcards.dataset).summary)
+    def origin(self, wildcards: Any) -> Origin:
+        if all_studies()[wildcards.study].is_own_data(self.run.catalogue(wildcards.dataset).summary):
+            return "the paper"
+        return "the user" if self.description(wildcards).own else "a stand-in"
 
     def auditors(self, wildcards: Any) -> dict[str, Call]:
         return {name: study.part("audit", "checks") for name, study in all_studies().items()}
@@ -269,6 +282,9 @@ class Declared:
     def inspected_stages(self, wildcards: Any) -> tuple[Stage, ...]:
         catalogue = self.run.catalogue(wildcards.dataset)
         return tuple(stage for study in self.settings.studies for stage in catalogue.shown_stages(study))
+
+    def citations(self, wildcards: Any) -> dict[str, str]:
+        return {slot.model: slot.citation for slot in slots()}
 
     def timed_logs(self, wildcards: Any) -> tuple[tuple[str, str], ...]:
         """A title and a pattern of logs for each part of the run that is worth timing."""

@@ -7,6 +7,7 @@ from cervibench.errors import InputError
 from cervibench.studies.declaration import CLOSEST
 from cervibench.workflow.catalogue import can_be_explained, crossed_sets
 from cervibench.workflow.declared import Declared
+from cervibench.workflow.manuscript import refuse_unknown_names
 from cervibench.workflow.run import Run, stops_the_run
 
 
@@ -191,6 +192,11 @@ class Inputs:
 
     def comparison_pages(self, wildcards: Any) -> list[str]:
         return self._of_each_dataset(self.paths.comparison_page)
+
+    @stops_the_run
+    def manuscript_scores(self, wildcards: Any) -> list[str]:
+        refuse_unknown_names(self.run)
+        return self.all_scores(wildcards)
 
     def weights_in_use(self, wildcards: Any) -> list[str]:
         backbones = {name for each in map(self.run.catalogue, self.run.datasets) for name in each.backbones_in_use()}

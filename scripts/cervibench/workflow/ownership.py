@@ -33,7 +33,7 @@ WILDCARDS = {
     "page": ".+",
     "format": "csv|tex|png|pdf|html",
     "download": "csv|png|jpg|bmp|BMP|dat|json|7z|part",
-    "log": f"({'|'.join(LOG_FOLDERS)})/.+|audit|benchmark|reproduction|report|subgroups",
+    "log": f"({'|'.join(LOG_FOLDERS)})/.+|audit|benchmark|reproduction|report|manuscript|subgroups",
 }
 
 
@@ -75,7 +75,9 @@ def adoptable(results: Path) -> list[str]:
     """The files of a run that left no records, as release 0.1.0 does."""
     if (results / RECORDS).is_dir() or not has_been_run_in(results):
         return []
-    ours = matcher([*RELATIVE.patterns(), *EARLIER, DOWNLOADED, LOG])
+    # Such a run wrote no manuscript, so any that is there is the user's.
+    patterns = set(RELATIVE.patterns()) - {RELATIVE.manuscript_document, RELATIVE.manuscript_figure}
+    ours = matcher([*patterns, *EARLIER, DOWNLOADED, LOG])
     files = [file for top in TOP_LEVEL for file in (results / top, *(results / top).rglob("*")) if file.is_file()]
     return list(filter(ours.fullmatch, (file.relative_to(results).as_posix() for file in files)))
 

@@ -101,7 +101,8 @@ class Run:
         reasons = {dataset: self.catalogue(dataset).placements[study].reason for dataset in self.datasets}
         ran = tuple(dataset for dataset, reason in reasons.items() if not reason)
         skipped = tuple((dataset, reason) for dataset, reason in reasons.items() if reason)
-        return Coverage(study, all_studies()[study].key_figures[0], ran, skipped)
+        declared = all_studies()[study]
+        return Coverage(study, declared.paper, declared.key_figures[0], ran, skipped)
 
     def shards(self, dataset: str, stages: Iterable[str]) -> list[str]:
         numbers = range(len(self.catalogue(dataset).summary.shards))

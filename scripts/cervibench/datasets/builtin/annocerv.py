@@ -6,10 +6,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cervibench.claims import Claims
+from cervibench.datasets.description import Description
 from cervibench.datasets.listing import Entry, Listing
 from cervibench.datasets.source import Source
 from cervibench.errors import InputError
 from cervibench.settings import Section, Settings, Text
+from cervibench.wording import Term
 
 # How many photographs after acetic acid each of the cases 1 to 100 has, a digit a case.
 PHOTOGRAPHS = "3342355423265256223345333434325353122225242322231243422242352353231363313333224423233233322322232323"
@@ -20,6 +22,13 @@ BANDS = ["Swede 0-4", "Swede 5-6", "Swede 7-10"]
 ACETOWHITE = (255, 0, 255)
 FULL_WIDTH = 2976
 BY_DEFAULT = True
+DESCRIPTION = Description(
+    title="AnnoCerv",
+    about="photographs of the cervix after acetic acid, with outlines and Swede scores by the set's authors. "
+    "That score is a colposcopist's impression, not histology",
+    citation="AnnoCerv, github.com/iclx/AnnoCerv, CC BY 4.0",
+    tasks={"binary": Term("high or low Swede score", "telling a Swede score of 5 or more from a lower one")},
+)
 
 
 class Addresses(Section):

@@ -13,11 +13,13 @@ from pydantic import Field
 
 from cervibench.atomic import write_bytes
 from cervibench.claims import Claims
+from cervibench.datasets.description import Description
 from cervibench.datasets.listing import Entry, Listing, MaskValues
 from cervibench.datasets.source import Source
 from cervibench.errors import InputError
 from cervibench.settings import Settings, Text
 from cervibench.specs import Protocol
+from cervibench.wording import Term
 
 NORMAL = ["normal_superficiel", "normal_intermediate", "normal_columnar"]
 ABNORMAL = ["light_dysplastic", "moderate_dysplastic", "severe_dysplastic", "carcinoma_in_situ"]
@@ -29,6 +31,16 @@ PICTURE_NAME = re.compile(r"(\d+-\d+-\d+)(-d)?\.bmp", re.IGNORECASE)
 # SHA-256 of the sorted lines "CLASS/NAME SHA256" of the 1,834 pictures. Archives differ; their content does not.
 CONTENT = "cf2493d10a12753e06dd8d83db9f9652ccecbc1652ec8252251aa8881c7fe074"
 BY_DEFAULT = True
+DESCRIPTION = Description(
+    title="Herlev",
+    about="single Pap-smear cells, labelled and outlined at Herlev University Hospital. It has no patient ids, "
+    "so groups of cells that were photographed together take the place of patients",
+    citation="Jantzen, Norup, Dounias and Bjerregaard (2005), NiSIS; mde-lab.aegean.gr",
+    unit="group",
+    tasks={
+        "cis_vs_light": Term("carcinoma in situ or light dysplasia", "telling these two of the seven classes apart")
+    },
+)
 
 Addresses = Annotated[tuple[Text, ...], Field(min_length=1)]
 

@@ -11,6 +11,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from cervibench.claims import Claims
+from cervibench.datasets.description import Description
 from cervibench.datasets.listing import Entry, Listing, Shape
 from cervibench.datasets.source import Source
 from cervibench.datasets.unpacked import Unpacked
@@ -33,6 +34,14 @@ SHARES = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
 # Cell MM of the cluster NNN, and its outlines. A change here has every archive downloaded again.
 CROPPED = re.compile(r"(^|/)CROPPED/\d+_\d+(\.bmp|_nuc\.dat|_cyt\.dat)$")
 LOCAL_ADVICE = "`local_data` must hold the five whole archives, as SIPaKMeD/im_CLASS.7z"
+
+DESCRIPTION = Description(
+    title="SIPaKMeD",
+    about="single Pap-smear cells, labelled by the set's authors. It has no patient ids, "
+    "so the clusters that the cells were cut from take the place of patients",
+    citation="Plissiti, Dimitrakopoulos, Sfikas, Nikou, Krikoni and Charchanti (2018), ICIP",
+    unit="cluster",
+)
 
 
 class Archive(Section):

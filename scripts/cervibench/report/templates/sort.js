@@ -1,4 +1,4 @@
-// A click on a heading sorts its table. Undefined numbers go last either way.
+// A click on a heading sorts its table, all rows shown. Undefined numbers go last either way.
 for (const heading of document.querySelectorAll("table.sortable th")) {
   heading.addEventListener("click", () => {
     const table = heading.closest("table");
@@ -9,6 +9,7 @@ for (const heading of document.querySelectorAll("table.sortable th")) {
       const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
       return Number.isNaN(x) - Number.isNaN(y) || sign * (x - y);
     };
+    for (const box of table.closest(".table").querySelectorAll("input")) box.checked = true;
     for (const other of table.querySelectorAll("th")) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     table.tBodies[0].append(...[...table.tBodies[0].rows].sort(order));

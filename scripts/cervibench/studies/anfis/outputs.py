@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 import pandas as pd
 
+from cervibench.evaluate.estimates import estimate
 from cervibench.evaluate.examples import examples_of
 from cervibench.evaluate.fitting import Fitter
-from cervibench.evaluate.metrics import estimate
 from cervibench.features.local_maps import grey_level_maps, trinary_maps
 from cervibench.figures import charts
 from cervibench.images import to_gray
@@ -80,12 +80,12 @@ def _figures_4_5(study: StudyResults[Anfis], image: str) -> None:
 
 def _figures_7_8(study: StudyResults[Anfis], examples: list[tuple[str, str]]) -> None:
     settings, rows = study.settings, []
-    for image, label in examples:
+    for image, title in examples:
         rgb = study.data.picture("original", image)
         dark = dark_lesion(to_gray(rgb), settings.dark_threshold, settings.radius) * np.uint8(255)
         rows.append(
             [
-                (in_words(label), rgb),
+                (title, rgb),
                 (f"darker than {settings.dark_threshold}", dark),
                 ("lesion", study.data.picture("dark_lesion", image)),
                 ("outlines", study.with_expert("dark_lesion_overlay", image)),

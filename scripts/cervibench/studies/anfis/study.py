@@ -6,9 +6,13 @@ from typing import Annotated, Literal
 from cervibench.models.declare import stored_mask
 from cervibench.settings import IDENTIFYING, Amount, Angle, Byte, Count, Length, Levels, Settings, StudySection
 from cervibench.specs import Estimator, Features, Method, Modality, Stage, Task, Template, call
-from cervibench.studies.declaration import KeyFigure, Study
+from cervibench.studies.declaration import KeyFigure, Paper, Study
+from cervibench.wording import Term
 
 HERE = __package__
+FEATURES_IN_WORDS = Term(
+    "grey-level statistics", "statistics of brightness and texture, once the picture is aligned with a fixed one"
+)
 CLASSES = ("benign", "malignant")  # the paper's names
 GLCM_FEATURES = ("contrast", "correlation", "energy", "homogeneity")
 
@@ -73,12 +77,15 @@ def methods(own: Anfis, settings: Settings, task: Task | None) -> Iterator[Metho
     yield Method(
         name="anfis",
         family="anfis",
+        title="Neuro-fuzzy classifier",
+        about=f"a set of learnt fuzzy rules (ANFIS), given {FEATURES_IN_WORDS.about}",
         estimator=Estimator(anfis),
         features=(Features("anfis"),),
         outlined_by="dark_lesion",
         headline=True,
     )
-    yield stored_mask("anfis_threshold", family="anfis", stage="dark_lesion")
+    about = "a rule that outlines what is darker than a fixed grey level, and learns nothing"
+    yield stored_mask("anfis_threshold", family="anfis", stage="dark_lesion", title="Dark threshold", about=about)
 
 
 def in_brief(own: Anfis) -> str:
@@ -88,12 +95,20 @@ def in_brief(own: Anfis) -> str:
 
 STUDY = Study(
     name="anfis",
+    paper=Paper(
+        authors="Jaya and Kumar",
+        year=2018,
+        subject="a neuro-fuzzy classifier for photographs of the cervix",
+        published_in="PubMed Central PMC6318403",
+        items={"per image": "telling abnormal photographs from normal ones"},
+    ),
     settings=Anfis,
     modality="colposcopy",
     tasks=("binary",),
     needs="the setting `positive`",
     stages=stages,
     feature_set="anfis",
+    features=FEATURES_IN_WORDS,
     methods=methods,
     in_brief=in_brief,
     key_figures=(

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from cervibench.models.declare import best_of, classifier, stored_mask
+from cervibench.models.declare import CLASSIFIER_TERMS, best_of, classifier, stored_mask
 from cervibench.settings import Amount, Angle, Count, Levels, Settings, Several, StudySection, Text
 from cervibench.specs import Features, Method, Modality, Stage, Task, call
-from cervibench.studies.declaration import KeyFigure, PaperData, Study
+from cervibench.studies.declaration import KeyFigure, Paper, PaperData, Study
+from cervibench.wording import Term
 
 HERE = __package__
+FEATURES_IN_WORDS = Term(
+    "co-occurrence texture", "eight measures of which grey levels lie side by side in the darkest region"
+)
 # In the order of the paper's Table 1.
 FEATURES = (
     "cluster_prominence",
@@ -76,14 +80,37 @@ def methods(own: Glcm, settings: Settings, task: Task | None) -> Iterator[Method
     }
     all_eight = (Features("glcm", FEATURES),)
     for kind, estimator in classifiers.items():
+        model = CLASSIFIER_TERMS[kind]
         for feature in FEATURES:
-            name, alone = f"glcm_{kind}_{feature}", (Features("glcm", (feature,)),)
-            yield Method(name=name, family="glcm", estimator=estimator, features=alone, headline=name == NAMED_WINNER)
-        yield Method(name=f"glcm_{kind}_all", family="glcm", estimator=estimator, features=all_eight)
+            name, measure = f"glcm_{kind}_{feature}", feature.replace("_", " ")
+            yield Method(
+                name=name,
+                family="glcm",
+                title=f"{model.title} on {measure}",
+                about=f"{model.about}, given one measure of the texture of the darkest region",
+                estimator=estimator,
+                features=(Features("glcm", (feature,)),),
+                headline=name == NAMED_WINNER,
+            )
+        yield Method(
+            name=f"glcm_{kind}_all",
+            family="glcm",
+            title=f"{model.title} on all eight measures",
+            about=f"{model.about}, given {FEATURES_IN_WORDS.about}",
+            estimator=estimator,
+            features=all_eight,
+        )
 
-    best = best_of(classifiers.values(), blocks=len(FEATURES), folds=settings.evaluation.inner_folds)
-    yield Method(name="glcm_best", family="glcm", estimator=best, features=all_eight)
-    yield stored_mask("glcm_threshold", family="glcm", stage="nucleus")
+    yield Method(
+        name="glcm_best",
+        family="glcm",
+        title="Best single measure",
+        about="the best of eight measures of texture and two classifiers, picked on the training images",
+        estimator=best_of(classifiers.values(), blocks=len(FEATURES), folds=settings.evaluation.inner_folds),
+        features=all_eight,
+    )
+    about = "a rule that outlines the darkest region near the middle, and learns nothing"
+    yield stored_mask("glcm_threshold", family="glcm", stage="nucleus", title="Nucleus threshold", about=about)
 
 
 def in_brief(own: Glcm) -> str:
@@ -92,6 +119,13 @@ def in_brief(own: Glcm) -> str:
 
 STUDY = Study(
     name="glcm",
+    paper=Paper(
+        authors="Amole and Osalusi",
+        year=2018,
+        subject="the texture of the nucleus in Pap-smear cells",
+        published_in="ASTESJ 3(4), doi:10.25046/aj030420",
+        items={"SVM, cluster shade": "telling two classes of cell apart by one measure of texture"},
+    ),
     settings=Glcm,
     modality="cytology",
     tasks=("binary",),
@@ -99,6 +133,7 @@ STUDY = Study(
     paper_data=PaperData("herlev", task="cis_vs_light"),
     stages=stages,
     feature_set="glcm",
+    features=FEATURES_IN_WORDS,
     methods=methods,
     in_brief=in_brief,
     key_figures=(

@@ -9,7 +9,7 @@ from cervibench.figures import charts
 from cervibench.images import to_gray
 from cervibench.preprocess.equalization import ANCHORS, ahe
 from cervibench.segment.morphology import thresholded
-from cervibench.studies.results import AS_PUBLISHED_TITLE, UNSEEN_TITLE, Finding, StudyResults, in_words
+from cervibench.studies.results import AS_PUBLISHED_TITLE, UNSEEN_TITLE, Finding, StudyResults
 from cervibench.studies.ridgelet.enhancement import enhance
 from cervibench.studies.ridgelet.study import ABLATION, Ridgelet, with_whole_method
 
@@ -76,14 +76,14 @@ def _figure_6(study: StudyResults[Ridgelet], image: str) -> None:
 
 def _figures_7_8(study: StudyResults[Ridgelet], examples: list[tuple[str, str]]) -> None:
     rows = []
-    for image, label in examples:
+    for image, title in examples:
         rgb = study.data.picture("original", image)
         region = study.data.picture("bright_lesion", image) > 0
         binary = thresholded(to_gray(rgb), study.settings.sigma) * np.uint8(255)
         outlines = study.with_expert("bright_lesion_overlay", image)
         rows.append(
             [
-                (in_words(label), rgb),
+                (title, rgb),
                 ("binary", binary),
                 ("region of interest", rgb * region[..., None]),
                 ("outlines", outlines),

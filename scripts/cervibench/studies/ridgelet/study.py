@@ -8,22 +8,37 @@ from pydantic import Field
 from cervibench.models.declare import network, stored_mask
 from cervibench.settings import Amount, Count, Levels, Settings, StudySection, Text
 from cervibench.specs import Features, Method, Modality, Stage, Task, call
-from cervibench.studies.declaration import KeyFigure, PaperData, Study
+from cervibench.studies.declaration import KeyFigure, Paper, PaperData, Study
+from cervibench.wording import Term
 
 HERE = __package__
+FEATURES_IN_WORDS = Term(
+    "ridgelet features", "run lengths, ridgelets, moments and ternary patterns of the equalised picture"
+)
 
 
 class AblationRow(NamedTuple):
     title: str  # in the paper's Table 3
     method: str
     features: tuple[str, ...]
+    in_words: str
 
 
 ABLATION = (
-    AblationRow("GLRLM", "ridgelet_glrlm", ("glrlm",)),
-    AblationRow("GLRLM+FRT", "ridgelet_glrlm_frt", ("glrlm", "ridgelet")),
-    AblationRow("GLRLM+FRT+MIF", "ridgelet_glrlm_frt_mif", ("glrlm", "ridgelet", "legendre", "hu")),
-    AblationRow("GLRLM+FRT+MIF+ELTP", "ridgelet", ("glrlm", "ridgelet", "legendre", "hu", "eltp")),
+    AblationRow("GLRLM", "ridgelet_glrlm", ("glrlm",), "run lengths"),
+    AblationRow("GLRLM+FRT", "ridgelet_glrlm_frt", ("glrlm", "ridgelet"), "run lengths and ridgelets"),
+    AblationRow(
+        "GLRLM+FRT+MIF",
+        "ridgelet_glrlm_frt_mif",
+        ("glrlm", "ridgelet", "legendre", "hu"),
+        "run lengths, ridgelets and moments",
+    ),
+    AblationRow(
+        "GLRLM+FRT+MIF+ELTP",
+        "ridgelet",
+        ("glrlm", "ridgelet", "legendre", "hu", "eltp"),
+        "run lengths, ridgelets, moments and ternary patterns",
+    ),
 )
 
 
@@ -96,12 +111,17 @@ def methods(own: Ridgelet, settings: Settings, task: Task | None) -> Iterator[Me
         yield Method(
             name=row.method,
             family="ridgelet",
+            title="Ridgelet network" if row == ABLATION[-1] else f"Network on {row.in_words}",
+            about=f"a small neural network, given {row.in_words} of the equalised picture",
             estimator=network(hidden_units=own.hidden_units, epochs=own.epochs, learning_rate=own.learning_rate),
             features=(Features("ridgelet", row.features),),
             outlined_by="bright_lesion",
             headline=row == ABLATION[-1],
         )
-    yield stored_mask("ridgelet_threshold", family="ridgelet", stage="bright_lesion")
+    about = "a rule that outlines one side of a threshold on the smoothed grey picture, and learns nothing"
+    yield stored_mask(
+        "ridgelet_threshold", family="ridgelet", stage="bright_lesion", title="Brightness threshold", about=about
+    )
 
 
 def in_brief(own: Ridgelet) -> str:
@@ -111,6 +131,16 @@ def in_brief(own: Ridgelet) -> str:
 
 STUDY = Study(
     name="ridgelet",
+    paper=Paper(
+        authors="Srinivasan et al.",
+        year=2023,
+        subject="ridgelet and texture features in photographs of the cervix",
+        published_in="Diagnostics 13(3) 548, doi:10.3390/diagnostics13030548",
+        items={
+            "per pixel": "marking the pixels of a lesion",
+            "per image": "telling abnormal photographs from normal ones",
+        },
+    ),
     settings=Ridgelet,
     modality="colposcopy",
     tasks=("binary",),
@@ -118,6 +148,7 @@ STUDY = Study(
     paper_data=PaperData("iarc"),
     stages=stages,
     feature_set="ridgelet",
+    features=FEATURES_IN_WORDS,
     methods=methods,
     in_brief=in_brief,
     key_figures=(

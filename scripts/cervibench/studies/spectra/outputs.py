@@ -33,7 +33,7 @@ def write(study: StudyResults[Spectra]) -> dict[str, Finding]:
     cut = shortened(study.settings.as_published.epochs, PUBLISHED_EPOCHS)
     cut = cut and f"as published: {cut}"
     trained = {title: networks[title] for name, title in SPECTRA.items() if name in study.curves}
-    notes = [cut, *(findings[f"{title}, network"].note for title in trained)]
+    notes = [cut, *(f"{title} {note}" for title in trained if (note := findings[f"{title}, network"].note))]
 
     _figure_7(study, prototypes["LBP"])
     for classifier in (Classifier("statistical", prototypes, 8, 11, []), Classifier("network", trained, 10, 12, notes)):
@@ -105,9 +105,9 @@ def _roc(study: StudyResults[Spectra], classifier: Classifier) -> None:
     unseen = {title: study.leak_free(method) for title, method in classifier.methods.items()}
 
     figure, axes = charts.panels(1, 2, 4, 3.6)
-    charts.roc(axes[0], seen, f"{AS_PUBLISHED_TITLE}: which image?")
-    charts.roc(axes[1], unseen, f"{UNSEEN_TITLE}: which type?")
-    caption = f"Figure {classifier.roc_figure}: ROC curves of the {classifier.title} classifier."
+    study.roc(axes[0], seen, f"{AS_PUBLISHED_TITLE}: which image?")
+    study.roc(axes[1], unseen, f"{UNSEEN_TITLE}: which type?")
+    caption = f"Figure {classifier.roc_figure}: ROC curves of the {classifier.title} classifier, with 95% bands."
     study.page.figure(f"figure_{classifier.roc_figure}", figure, caption, classifier.notes)
 
 

@@ -8,10 +8,19 @@ from pydantic import Field
 from cervibench.models.declare import network, shortened
 from cervibench.settings import Amount, Byte, Count, Length, Section, Settings, Several, StudySection
 from cervibench.specs import Estimator, Features, Method, Modality, Stage, Task, call
-from cervibench.studies.declaration import KeyFigure, PaperData, Study
+from cervibench.studies.declaration import KeyFigure, Paper, PaperData, Study
+from cervibench.wording import Term
 
 HERE = __package__
+FEATURES_IN_WORDS = Term("texture spectra", "five histograms of the patterns that neighbouring pixels form")
 SPECTRA = {"lbp": "LBP", "oc_lbp": "OC-LBP", "cs_ltp": "CS-LTP", "ics_ts": "ICS-TS", "ccr": "CCR"}
+PATTERNS = {
+    "lbp": "local binary patterns",
+    "oc_lbp": "local binary patterns in two sets of four directions",
+    "cs_ltp": "three-valued patterns of opposite neighbours",
+    "ics_ts": "centre-symmetric texture units",
+    "ccr": "black-and-white patterns of 3×3 pixels",
+}
 PUBLISHED_EPOCHS = 20_000
 DEPTHS = (1, 3, 5)  # of the ablation
 
@@ -86,6 +95,8 @@ def methods(own: Spectra, settings: Settings, task: Task | None) -> Iterator[Met
         yield Method(
             name=f"spectra_prototype_{name}",
             family="spectra",
+            title=f"Nearest {SPECTRA[name]} spectrum",
+            about=f"a rule that calls the class with the nearest mean histogram of {PATTERNS[name]}",
             estimator=Estimator(call("cervibench.models.nearest:Prototypes")),
             features=(Features("sub_images", (name,)),),
             headline=name == "lbp",
@@ -95,6 +106,8 @@ def methods(own: Spectra, settings: Settings, task: Task | None) -> Iterator[Met
         yield Method(
             name=f"spectra_network_{name}",
             family="spectra",
+            title=f"Network on {SPECTRA[name]} spectrum",
+            about=f"a small neural network, given a histogram of {PATTERNS[name]}",
             estimator=network(hidden_layers=own.hidden_layers[name], epochs=epochs, learning_rate=rate),
             features=(Features("spectra", (name,)),),
             note=shortened(epochs, PUBLISHED_EPOCHS),
@@ -108,6 +121,13 @@ def in_brief(own: Spectra) -> str:
 
 STUDY = Study(
     name="spectra",
+    paper=Paper(
+        authors="Aguilar-Santiago et al.",
+        year=2023,
+        subject="five texture spectra in photographs of the cervix",
+        published_in="Applied Sciences 13(14) 8292, doi:10.3390/app13148292",
+        items={"LBP, statistical": "recognising photographs by their local binary patterns"},
+    ),
     settings=Spectra,
     modality="colposcopy",
     tasks=("grade", "binary"),
@@ -115,6 +135,7 @@ STUDY = Study(
     paper_data=PaperData("iarc", task="zone"),
     stages=stages,
     feature_set="spectra",
+    features=FEATURES_IN_WORDS,
     methods=methods,
     in_brief=in_brief,
     key_figures=(

@@ -2,13 +2,14 @@
 
 import pandas as pd
 
-from cervibench.evaluate.metrics import Estimate
+from cervibench.evaluate.estimates import Estimate
 from cervibench.figures import charts
 from cervibench.figures.ranks import rank_test
 from cervibench.specs import AS_PUBLISHED, LEAK_FREE
 from cervibench.studies.results import AS_PUBLISHED_TITLE, UNSEEN_TITLE, Estimates, Finding, StudyResults
 from cervibench.studies.superposition.protocol import BLOCKS, COMPARED, FRIEDMAN, rank_inputs
 from cervibench.studies.superposition.study import MIXES, Superposition
+from cervibench.wording import Term
 
 
 def write(study: StudyResults[Superposition]) -> dict[str, Finding]:
@@ -59,8 +60,18 @@ def _figure_2(study: StudyResults[Superposition]) -> None:
 
 def _figure_4(study: StudyResults[Superposition], protocol: str, title: str, compared: list[Estimates]) -> float:
     test = rank_inputs(compared)
-    about = f"{title}. As in the paper, the blocks are {', '.join(BLOCKS)}, which are not independent."
-    rank_test(study.page, protocol, COMPARED, test, about, [f"{title.lower()}, {_note(study)}"] * len(COMPARED))
+    about = (
+        f"{title}: it shows the paper's three kinds of input. As in the paper, the blocks are {', '.join(BLOCKS)}, "
+        "which are not independent."
+    )
+    rank_test(
+        study.page,
+        protocol,
+        list(map(Term, COMPARED)),
+        test,
+        about,
+        [f"{title.lower()}, {_note(study)}"] * len(COMPARED),
+    )
     return test.p
 
 
@@ -68,9 +79,11 @@ def _figure_5(study: StudyResults[Superposition]) -> None:
     methods = {item: study.settings.items[item] for item in COMPARED}
     with_control = methods | {"boxes' geometry only (control)": "control_geometry"}
     figure, axes = charts.panels(1, 2, 4, 3.6)
-    charts.roc(axes[0], {item: study.as_published(method) for item, method in methods.items()}, AS_PUBLISHED_TITLE)
-    charts.roc(axes[1], {item: study.leak_free(method) for item, method in with_control.items()}, UNSEEN_TITLE)
-    study.page.figure("figure_5_roc", figure, "Figure 5: ROC curves.", [_note(study)])
+    study.roc(axes[0], {item: study.as_published(method) for item, method in methods.items()}, AS_PUBLISHED_TITLE)
+    study.roc(axes[1], {item: study.leak_free(method) for item, method in with_control.items()}, UNSEEN_TITLE)
+    study.page.figure(
+        "figure_5_roc", figure, "Figure 5: ROC curves, with 95% bands.", [f"all but the control: {_note(study)}"]
+    )
 
 
 def _auc_and_balanced_accuracy(study: StudyResults[Superposition]) -> None:

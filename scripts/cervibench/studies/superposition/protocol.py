@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from cervibench.evaluate.metrics import Estimate, Metrics
+from cervibench.evaluate.estimates import Estimate
+from cervibench.evaluate.metrics import Metrics
 from cervibench.evaluate.predictions import Predictions, joined
 from cervibench.evaluate.statistics import Friedman, friedman
 from cervibench.studies.measures import each, image_metrics

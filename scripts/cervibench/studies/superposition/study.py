@@ -10,7 +10,8 @@ from cervibench.backbones.naming import Slot
 from cervibench.models.declare import best_of, classifier, shortened
 from cervibench.settings import Amount, Count, Settings, Several, Side, StudySection
 from cervibench.specs import LEAK_FREE, Estimator, Features, Method, Modality, Picture, Stage, Task, Trial, call
-from cervibench.studies.declaration import KeyFigure, Study
+from cervibench.studies.declaration import KeyFigure, Paper, Study
+from cervibench.wording import Term
 
 HERE = __package__
 BACKBONE = "resnet50"
@@ -19,6 +20,7 @@ SLOT = Slot(
     "microsoft/resnet-50",
     "ResNet-50",
     traits=(("model_type", "resnet"), ("layer_type", "bottleneck"), ("depths", [3, 4, 6, 3])),
+    citation="He, Zhang, Ren and Sun (2016), Deep Residual Learning for Image Recognition, CVPR",
 )
 PUBLISHED_EPOCHS, PUBLISHED_SIDE = 200, 256
 # In the order of the paper's Table 1.
@@ -125,9 +127,12 @@ def _fine_tuned(own: Superposition, settings: Settings) -> Estimator:
 
 def _method(own: Superposition, task: Task | None, name: str, estimator: Estimator, steps: tuple[str, ...]) -> Method:
     boxed = steps != ("square",)
+    shown = _in_words(steps)
     method = Method(
         name=name,
         family="superposition",
+        title=f"Network on {shown.title}",
+        about=f"a pretrained neural network, given {shown.about}",
         estimator=estimator,
         headline=name == own.items["best of the nine"],
     )
@@ -144,6 +149,17 @@ def _method(own: Superposition, task: Task | None, name: str, estimator: Estimat
     )
 
 
+def _in_words(steps: tuple[str, ...]) -> Term:
+    mix = "one colour channel that is black outside the expert's boxes, and two that are whole"
+    if len(steps) > 1:
+        return Term("the best channel mix", f"{mix}; the mix is picked on the training images")
+    plain = {
+        "square": Term("the plain picture", "the picture's central square"),
+        "mask_image": Term("the masked picture", "only what lies within the expert's boxes"),
+    }
+    return plain.get(steps[0], Term(f"the mix {steps[0]}", mix))
+
+
 def in_brief(own: Superposition) -> str:
     network = "frozen substitute" if own.mode == "frozen" else "fine-tuned"
     return f"{network}, {'mean of the folds' if own.averaging == 'folds' else 'folds pooled'}"
@@ -151,6 +167,13 @@ def in_brief(own: Superposition) -> str:
 
 STUDY = Study(
     name="superposition",
+    paper=Paper(
+        authors="Kim et al.",
+        year=2022,
+        subject="mixing an expert's acetowhite mask into the colour channels of photographs",
+        published_in="Sensors 22(9) 3564, doi:10.3390/s22093564",
+        items={"best of the nine": "telling abnormal photographs from normal ones with the best of nine mixes"},
+    ),
     settings=Superposition,
     modality="colposcopy",
     tasks=("binary_outlined", "binary"),

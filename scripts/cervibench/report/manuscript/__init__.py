@@ -1,0 +1,1 @@
+"""The tables, figures and paragraphs that go into a manuscript."""

@@ -1,0 +1,52 @@
+"""The paragraphs of a results section, with the figures of the tables."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from cervibench.evaluate.scoring import OVER_CLINICAL, OVER_CONTROL
+from cervibench.figures.columns import metric_term
+from cervibench.report import held_up, verdicts
+from cervibench.report.manuscript.choice import Shown
+from cervibench.report.manuscript.tables import Captioned
+from cervibench.wording import joined_notes, quoted
+
+
+def result_paragraphs(tables: Sequence[Captioned]) -> Iterator[str]:
+    for number, table in enumerate(tables, 1):
+        if table.shown and table.topic != "subgroups":
+            further = [at for at, other in enumerate(tables, 1) if other.shown is table.shown and at != number]
+            yield verdicts.sentences(
+                f"Table {number} has the results for {table.shown.standing.place} ({table.shown.size}).",
+                *_findings(table.shown),
+                *(f"Table {at} has the subgroups." for at in further),
+            )
+
+
+def paper_paragraphs(headlines: Sequence[held_up.Headline], titles: Mapping[str, str]) -> Iterator[str]:
+    if headlines:
+        yield held_up.overall(headlines)
+    for each in headlines:
+        note = f"Limits: {each.note}." if each.note else ""
+        yield verdicts.sentences(each.paper.title, each.sentences(titles[each.dataset]), note)
+
+
+def _findings(shown: Shown) -> Iterator[str]:
+    standing, result = shown.standing, shown.standing.result()
+    if not verdicts.can_be_ranked(result):
+        yield verdicts.best_sentence(result)
+        return
+
+    control = standing.ranking.control
+    for name in [name for name in shown.methods if name != control]:
+        method = standing.methods[name]
+        score = f"{metric_term(standing.metric).title} {verdicts.with_interval(standing.estimate(name))}"
+        lead = verdicts.against("the best control", standing.difference(name, OVER_CONTROL))
+        yield f"{quoted(standing.term(name))} has {score}" + ("." if method.role == "control" else f" and {lead}.")
+        if method.clinical and method.stages:
+            gain = verdicts.with_interval(standing.difference(name, OVER_CLINICAL))
+            yield f"It differs from the clinical data alone by {gain}."
+    yield f"The best control, {quoted(standing.term(control))}, has {verdicts.with_interval(standing.estimate(control))}."
+    if result.second:
+        highest = f"{quoted(result.best.method)} scores highest"
+        yield f"Of all {result.contenders} methods, {highest}, and {verdicts.against_second(result.second)}."
+    if marks := joined_notes(*standing.data.summary.marks, *standing.board.marks):
+        yield f"Limits: {marks}."

@@ -1,0 +1,99 @@
+"""The sentences that say which method is best, and whether it is clearly so."""
+
+from math import isnan
+
+from cervibench.evaluate.estimates import Estimate
+from cervibench.figures.numbers import NOISE, rounded
+from cervibench.report.contents import Entry, Rival, TaskResult
+from cervibench.wording import Term, counted, quoted
+
+NO_CLEAR_LEAD = "no clear lead"
+INTERVAL = Term(
+    "95% interval",
+    "how far a figure moves when the tested patients are drawn again at random. The models are held fixed, so under "
+    "cross-validation it is somewhat too narrow",
+)
+JOINT_INTERVAL = Term(
+    "joint interval",
+    "a 95% interval for the difference between two methods, made wider to allow for all the methods that were tried. "
+    "A lead is clear only if its joint interval lies above zero",
+)
+PAIRED_BOOTSTRAP = Term(
+    "paired bootstrap", "the test behind the joint interval: both methods are scored on the same redrawn patients"
+)
+CONTROL = Term(
+    "control",
+    "a method that sees too little of the tissue to be of use. One that does not beat it "
+    "may have learnt only a shortcut",
+)
+
+
+def side(difference: Estimate) -> int:
+    """1 if its interval lies above zero, −1 if below, and otherwise 0."""
+    return int(difference.low >= NOISE) - int(difference.high <= -NOISE)
+
+
+def with_interval(found: Estimate) -> str:
+    if isnan(found.low):
+        return f"{rounded(found.value)} (too few patients for an interval)"
+    return f"{rounded(found.value)} (95% interval {rounded(found.low)} to {rounded(found.high)})"
+
+
+def against(rival: str, lead: Estimate) -> str:
+    """What follows the name of a method that is `lead` ahead of its rival."""
+    if isnan(lead.low):
+        return f"has {NO_CLEAR_LEAD} over {rival} (too few patients for an interval)"
+    verb = {1: "clearly beats", 0: f"has {NO_CLEAR_LEAD} over", -1: "clearly falls behind"}[side(lead)]
+    interval = f"joint interval {rounded(lead.low)} to {rounded(lead.high)}"
+    return f"{verb} {rival} ({rounded(lead.value, signed=True)}, {interval})"
+
+
+def against_second(second: Rival) -> str:
+    return against(f"the second, {quoted(second.method)}", second.behind)
+
+
+def against_control(control: Rival) -> str:
+    return against(f"the best control, {quoted(control.method)}", control.behind)
+
+
+def can_be_ranked(result: TaskResult) -> bool:
+    return not isnan(result.best.score.value)
+
+
+def best_sentence(result: TaskResult) -> str:
+    if not can_be_ranked(result):
+        return "No method can be ranked, since no test fold holds two classes."
+    best, score = quoted(result.best.method), f"{result.metric.title} {with_interval(result.best.score)}"
+    if not result.contenders:
+        return f"Only controls ran. The best of them, {best}, has {score}."
+    if result.contenders == 1:
+        return f"The only method, {best}, has {score}."
+    return f"{best} scores highest of {counted(result.contenders, 'method')}, with {score}."
+
+
+def verdict(result: TaskResult) -> str:
+    """One sentence; or none, where there is nothing to compare."""
+    if not (result.control and can_be_ranked(result)):
+        return ""
+    clauses = [*([against_second(result.second)] if result.second else []), against_control(result.control)]
+    return f"By the paired bootstrap, the test that decides, {quoted(result.best.method)} {' and '.join(clauses)}."
+
+
+def favourite_sentence(result: TaskResult) -> str:
+    if not (result.favourite and can_be_ranked(result)):
+        return ""
+    return (
+        f"{quoted(result.favourite.method)}, the best in cross-validation, has {with_interval(result.favourite.score)}."
+    )
+
+
+def notes_on(*entries: Entry | None) -> str:
+    return " ".join(f"{quoted(entry.method)}: {entry.note}." for entry in entries if entry and entry.note)
+
+
+def terms_of(*entries: Entry | None) -> list[Term]:
+    return [entry.method for entry in entries if entry]
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
