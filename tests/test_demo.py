@@ -5,9 +5,11 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import sync_playwright
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
@@ -22,6 +24,7 @@ from cervibench.stages.drawing import Pictures
 from cervibench.stages.sample import Outcome, Sample
 from cervibench.store import read_picture
 from checking import opened
+from documents import COMPARISON, as_article, checked_verdicts, compiled, needs_latex, number, page_of
 from project import HOME, cervibench
 from scrambling import demo_catalogue, first_fold, with_wrong_labels
 
@@ -236,8 +239,63 @@ def test_the_report_in_a_browser(results, tmp_path, width):
                 assert link.startswith(report.as_uri()) and Path(link.removeprefix("file://")).exists(), link
         page.goto((report / "pages/data-cell_phantoms.html").as_uri())
         table = page.locator("table.sortable").first
+        assert 8 <= table.locator("tbody tr:visible").count() <= 12
         for descending in (True, False):
-            table.get_by_role("button", name="balanced accuracy").click()
-            values = [float(text) for text in table.locator("tbody td:nth-child(5)").all_inner_texts()]
-            assert len(set(values)) > 3 and values == sorted(values, reverse=descending)
+            table.get_by_role("button", name="Minus the best control").click()
+            cells = table.locator("tbody tr:visible td:nth-child(4)").all_inner_texts()
+            values = [number(text.split()[0]) for text in cells]
+            assert len(values) > 30 and min(values) < 0 < max(values) and values == sorted(values, reverse=descending)
+        table.evaluate("table => table.parentElement.scrollLeft = 2000")
+        assert 0 <= table.locator("tbody td").first.bounding_box()["x"] < 20
     assert not problems
+
+
+@pytest.mark.parametrize("dataset", ["cervix_phantoms", "cell_phantoms"])
+def test_each_verdict_follows_from_the_benchmark_and_stands_on_the_first_page(results, dataset):
+    assert len(checked_verdicts(results, dataset)) == 6
+    first, own = (page_of(results / "report" / name).text for name in ("index.html", f"pages/data-{dataset}.html"))
+    assert set(COMPARISON.findall(own)) <= set(COMPARISON.findall(first))
+
+
+def test_the_first_page_answers_without_code_names(results):
+    page = page_of(results / "report/index.html")
+    assert len(page("figure")) == 5 and not page("table") and "Amole and Osalusi (2018)" in page.text
+    assert not re.search(r"\w_\w|\b(glcm|anfis|superposition|binary\b(?! pattern))", page.text)
+    explained = [term.text for term in page("dt")]
+    assert set(re.findall("“([^”]+)”", page.text)) <= set(explained)
+
+
+def test_no_page_has_a_raw_value(results):
+    for path in (results / "report").rglob("*.html"):
+        page = page_of(path)
+        assert not re.findall(r"\b(?:inf|nan|None)\b|\{'|p = 0\.000\b|\de-\d\d", page.get_text(" ")), path.name
+    assert re.search(r"Written on 20\d\d-\d\d-\d\d", page_of(results / "report/pages/provenance.html").text)
+
+
+def test_a_visiting_method_is_marked_and_a_twin_is_named(results):
+    board = pd.read_csv(results / "datasets/cell_phantoms/comparison/binary_leaderboard.csv", index_col="method")
+    visiting = board.index[board["note"].str.contains("made for colposcopy")]
+    assert {name.split("_")[0] for name in visiting} == STUDIES - {"glcm"}
+    assert board["same_as"]["knn_on_glcm"] == "glcm_knn_all"
+
+
+@needs_latex
+def test_every_table_fits_its_page(results, tmp_path):
+    tables = [*results.glob("studies/*/*/*.tex"), *results.glob("datasets/*/comparison/*.tex")]
+    assert len(tables) > 60
+    compiled(tmp_path, as_article(path.read_text() for path in tables))
+    compiled(tmp_path, (results / "manuscript/tables.tex").read_text())
+
+
+def test_the_manuscript_is_marked_and_of_a_journals_size(results):
+    folder = results / "manuscript"
+    word = docx.Document(folder / "tables.docx")
+    assert len(word.tables) == 8 == sum(SYNTHETIC in paragraph.text for paragraph in word.paragraphs)
+    captions = (folder / "captions.md").read_text()
+    pictures = list(folder.glob("figures/*.png"))
+    assert len(pictures) == 14 == captions.count(SYNTHETIC)
+    for path in pictures:
+        with Image.open(path) as picture:
+            assert picture.info["dpi"][0] == pytest.approx(300, abs=0.1) and picture.width == 1003
+        assert path.stem in captions and path.with_suffix(".pdf").exists()
+    assert len(re.findall(r"^\| \d+[a-g]? ", (folder / "checklist.md").read_text(), re.MULTILINE)) == 52

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from markdown_it import MarkdownIt
 from PIL import Image
 
 from cervibench.datasets.check import NO_PATIENTS
@@ -17,6 +18,7 @@ from cervibench.saved.archive import read_model
 from cervibench.specs import Method
 from cervibench.store import read_arrays
 from checking import opened
+from documents import as_article, compiled, needs_latex, page_of
 from project import HOME, Project, cervibench, jobs_run
 from test_own_data import iarc_bank
 
@@ -68,6 +70,26 @@ def test_labels_stay_text(project):
     assert "'=1+1" in set(project.table("datasets/mine/samples.csv")["label"])
 
 
+@needs_latex
+def test_labels_stay_text_in_the_manuscript(project, tmp_path):
+    tables = [path.read_text() for path in project.results.glob("report/pages/*/*.tex")]
+    compiled(tmp_path, as_article(tables))
+    compiled(tmp_path, (project.results / "manuscript/tables.tex").read_text())
+    page = MarkdownIt("commonmark").render((project.results / "manuscript/methods.md").read_text())
+    assert "&lt;b&gt;x&lt;/b&gt;" in page and "$\\frac$" in page and "my_forest" in page
+
+
+def test_a_users_result_comes_first_and_is_no_stand_in(project):
+    page = page_of(project.results / "report/index.html")
+    assert (
+        page.h2.text == "What is best on unseen patients?" and "“theirs” scores highest" in page.h2.find_next("p").text
+    )
+    assert "may not be unseen" in page.text and "stand-in" not in page.text
+    assert (
+        "on your data" in page.text and not project.table("reproduction.csv")["verdict"].str.contains("stand-in").any()
+    )
+
+
 def test_without_patients_everything_is_marked(project):
     assert project.table("benchmark.csv")["note"].str.contains(NO_PATIENTS).all()
     assert NO_PATIENTS in (project.results / "report/index.html").read_text()
@@ -83,7 +105,8 @@ def test_an_unsupported_study_is_skipped_with_its_reason(project):
 
 
 def test_an_anonymous_report_has_no_picture_or_name(project):
-    files = [path for path in (project.results / "report").rglob("*") if path.is_file()]
+    files = [path for path in project.results.glob("report/**/*") if path.is_file()]
+    files += project.results.glob("manuscript/*.*")
     assert not [path for path in files if "errors" in path.name or "figures_" in path.name]
     assert not [
         path

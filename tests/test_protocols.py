@@ -1,5 +1,6 @@
 """Sites, a fixed test set and another data set. Each has a planted shortcut that it alone exposes."""
 
+import docx
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +13,7 @@ from cervibench.images import to_gray
 from cervibench.preprocess import translate
 from cervibench.saved.prediction import predict
 from checking import opened
+from documents import as_article, checked_verdicts, compiled, needs_latex
 from pictures import blurred_noise
 from project import Project, differences, jobs_run
 
@@ -62,6 +64,7 @@ def project(tmp_path_factory):
         "external": [{"train": "home", "test": "away"}],
         "learning_curve": {"methods": ["logistic_on_anfis"], "shares": [0.05, 1]},
         "methods": {"both": both},
+        "manuscript": {"methods": {"both": "Joint model", "control_colour": None}, "names": {"away": "Elsewhere"}},
     }
     project.run("check")
     for protocol, dataset in FURTHER.items():
@@ -199,10 +202,48 @@ def test_the_patients_table_counts_patients(project):
 
 def test_an_anonymous_report_names_no_site_patient_or_rare_value(project):
     texts = [path.read_bytes() for path in (project.results / "report").rglob("*.*") if path.suffix != ".png"]
+    texts += [path.read_bytes() for path in project.results.glob("manuscript/*.*")]
     for name in (*CLINICS, "rare type", "home7", "away10"):
         assert not any(name.encode() in text for text in texts), name
     index = (project.results / "report/index.html").read_text()
-    assert "data-away/binary_protocols.png" in index and "sites kept apart" in index
+    assert "summary/further.png" in index and "sites kept apart" in index and "trained on home" in index
+
+
+def test_each_protocols_verdict_follows_from_the_benchmark(project):
+    sections = {section for name in ("home", "away") for section, _ in checked_verdicts(project.results, name)}
+    assert sections == {"binary", "binary_by_site", "binary_holdout", "binary_external_home"}
+
+
+def test_the_manuscript_has_the_chosen_methods_and_the_runs_figures(project):
+    word = docx.Document(project.results / "manuscript/tables.docx")
+    captions = [paragraph.text for paragraph in word.paragraphs if paragraph.text.startswith("Table")]
+    tables = [[[cell.text for cell in row.cells] for row in table.rows] for table in word.tables]
+    kinds = {caption.split()[2] for caption in captions}
+    assert kinds == {"The", "Results", "Further", "External", "Subgroups"}
+
+    number = next(at for at, caption in enumerate(captions) if "External validation on Elsewhere" in caption)
+    assert [row[0] for row in tables[number][1:]] == ["Joint model", "Colour control"]
+    rows = project.table("benchmark.csv").query("protocol == 'external_home' and method == 'both' and metric == 'auc'")
+    value, low, high = (f"{each:.3f}" for each in rows[["value", "ci_low", "ci_high"]].iloc[0])
+    assert tables[number][1][1].split() == [value, f"[{low},", f"{high}]"]
+
+    text = (project.results / "manuscript/methods.md").read_text()
+    assert f"“Joint model” has AUC {value} (95% interval {low} to {high})" in text
+    for fact in (
+        "176 images from 160 patients",
+        "1 repeat of 3-fold",
+        "66 images from 60 patients",
+        "Each of 2 sites",
+        "of 100 bootstrap",
+    ):
+        assert fact in text
+    assert "both sides' patients" in (project.results / "manuscript/checklist.md").read_text()
+
+
+@needs_latex
+def test_the_tables_of_sites_and_subgroups_fit_their_pages(project, tmp_path):
+    compiled(tmp_path, as_article(path.read_text() for path in project.results.glob("report/pages/*/*.tex")))
+    compiled(tmp_path, (project.results / "manuscript/tables.tex").read_text())
 
 
 @pytest.mark.slow

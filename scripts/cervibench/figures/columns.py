@@ -27,12 +27,16 @@ COLUMNS = {
         "the share of positive images that is flagged, at a threshold set on the training images so that sensitivity "
         "and specificity are equal",
     ),
-    "specificity_at_balance": Term("specificity, balanced threshold", "the share of negative images that it clears"),
+    "specificity_at_balance": Term(
+        "specificity, balanced threshold", "the share of negative images that is not flagged there"
+    ),
     "sensitivity_at_95": Term(
         "sensitivity, screening threshold",
         "the share of positive images that is flagged, at a threshold set on the training images to flag 95% of them",
     ),
-    "specificity_at_95": Term("specificity, screening threshold", "the share of negative images that it clears"),
+    "specificity_at_95": Term(
+        "specificity, screening threshold", "the share of negative images that is not flagged there"
+    ),
     "ppv": Term("PPV", "the positive predictive value: the share of positive calls that is right"),
     "npv": Term("NPV", "the negative predictive value: the share of negative calls that is right"),
     "f1": Term("F1", "the harmonic mean of sensitivity and PPV"),
@@ -44,5 +48,5 @@ def metric_term(code: str) -> Term:
     """Of a metric or another column of a table. An unknown one only loses its underscores."""
     if code.startswith("patient_"):
         title = metric_term(code.removeprefix("patient_")).title
-        return Term(f"{title} per patient", "the same, with the mean over each patient's images")
+        return Term(f"{title} per patient", "with each patient counted once, by the mean over their images")
     return COLUMNS.get(code, Term(code.replace("_", " ")))

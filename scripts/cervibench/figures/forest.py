@@ -38,7 +38,7 @@ def forest(groups: Sequence[Group], measure: str, width: float, differences: boo
     for label, group in zip(labels, groups):
         axes.axhline(y, color="#dddddd", linestyle="-", linewidth=0.6)
         text = axes.text(0, y + 0.2, "\n".join(label), transform=axes.get_yaxis_transform(), va="top", size=7.5)
-        text.set(in_layout=False, bbox={"facecolor": "white", "linewidth": 0, "pad": 0.3})
+        text.set(in_layout=False, bbox={"facecolor": "white", "linewidth": 0, "pad": 0.3}, zorder=4)
         y += len(label) + 0.7
         for name, found, signs in group.points:
             style = series.index(name) % len(MARKERS)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from cervibench.figures import layout
-from cervibench.figures.layout import FONT_SIZE, LINE, PADDING, Block
+from cervibench.figures.layout import FONT_SIZE, LINE, PADDING, ROW_GAP, Block
 from cervibench.figures.table import Cell, Table
 from cervibench.wording import as_note, capital
 
@@ -66,26 +66,26 @@ def _word(word: str) -> str:
 
 def _tabular(table: Table, block: Block, rows: range, page_width: float) -> list[str]:
     numeric = table.numeric_columns()
-    sides = [r"\raggedleft" if column in numeric else r"\raggedright" for column in block.columns]
+    sides = [r"\raggedleft" if column.number in numeric else r"\raggedright" for column in block]
 
     def line(cells: list[Cell]) -> str:
-        texts = (f"{side} {_cell(cells[column], width)}" for side, column, width in zip(sides, *block))
+        texts = (f"{side} {_cell(cells[column.number], column.stacked)}" for side, column in zip(sides, block))
         return " & ".join(texts) + r"\tabularnewline"
 
-    shares = (math.floor(1e4 * width / page_width) / 1e4 for width in block.widths)
+    shares = (math.floor(1e4 * column.width / page_width) / 1e4 for column in block)
     columns = "".join(rf"p{{\dimexpr{share}\linewidth-2\tabcolsep\relax}}" for share in shares)
     return [
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
         line([Cell(capital(heading.title)) for heading in table.headings]),
         r"\midrule",
-        *(line(list(table.rows[number].cells)) for number in rows),
+        f"\\addlinespace[{ROW_GAP}pt]\n".join(line(list(table.rows[number].cells)) for number in rows),
         r"\bottomrule",
         r"\end{tabular}",
     ]
 
 
-def _cell(cell: Cell, width: float) -> str:
+def _cell(cell: Cell, stacked: bool) -> str:
     text = escaped(cell.text) + (rf"\textsuperscript{{{escaped(cell.signs)}}}" if cell.signs else "")
-    between = r"\par " if layout.is_stacked(cell, width) else " "
+    between = r"\par " if stacked else " "
     return between.join(filter(None, [text, escaped(cell.interval)]))

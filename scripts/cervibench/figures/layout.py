@@ -11,6 +11,7 @@ from cervibench.wording import capital
 FONT_SIZE, LINE, PADDING = 8, 9.5, 3  # the padding is on each side of a cell
 LONGEST_WORD = 70  # a longer one may be broken anywhere
 LEAST_FOR_PROSE = 80
+ROW_GAP = 2.5
 # In ems: no less than in Computer Modern, which is wider than the fonts of most journals.
 EMS = {
     **dict.fromkeys(" .,:;!'|[]ijlf", 0.34),
@@ -22,11 +23,13 @@ EMS = {
 OTHER, WIDE = 0.89, 1.05
 
 
-class Block(NamedTuple):
-    """Columns that fit side by side. The widths include the padding."""
+class Column(NamedTuple):
+    number: int  # in the table
+    width: float  # with the padding
+    stacked: bool  # its intervals stand below their values
 
-    columns: list[int]
-    widths: list[float]
+
+Block = list[Column]  # those that fit side by side
 
 
 @cache
@@ -34,7 +37,7 @@ def width_of(text: str) -> float:
     return FONT_SIZE * sum(EMS.get(each, WIDE if unicodedata.east_asian_width(each) == "W" else OTHER) for each in text)
 
 
-def in_one_line(cell: Cell) -> str:
+def _in_one_line(cell: Cell) -> str:
     return " ".join(filter(None, [cell.text + cell.signs, cell.interval]))
 
 
@@ -47,14 +50,19 @@ def column_blocks(table: Table, page_width: float) -> list[Block]:
         if len(groups[-1]) > len(keys) and sum(least[each] for each in (*groups[-1], column)) > page_width:
             groups.append(keys.copy())
         groups[-1].append(column)
-    return [Block(group, _shared([(least[each], most[each]) for each in group], page_width)) for group in groups]
+
+    blocks = []
+    for group in groups:
+        widths = _shared([(least[each], most[each]) for each in group], page_width)
+        blocks.append([Column(each, width, _is_stacked(table, each, width)) for each, width in zip(group, widths)])
+    return blocks
 
 
 def row_blocks(table: Table, block: Block, page_height: float) -> Iterator[range]:
     """Rows that fit below one another, under their headings."""
 
     def height(cells: Sequence[Cell]) -> float:
-        return LINE * max(_lines(cells[column], width - 2 * PADDING) for column, width in zip(*block))
+        return ROW_GAP + LINE * max(_lines(cells[column.number], column) for column in block)
 
     room = page_height - height([Cell(heading.title) for heading in table.headings])
     start, used = 0, 0.0
@@ -66,9 +74,9 @@ def row_blocks(table: Table, block: Block, page_height: float) -> Iterator[range
     yield range(start, len(table.rows))
 
 
-def is_stacked(cell: Cell, width: float) -> bool:
-    """Whether its interval goes below its value, in a column of that width."""
-    return bool(cell.interval) and width_of(in_one_line(cell)) + 2 * PADDING > width + 0.01
+def _is_stacked(table: Table, column: int, width: float) -> bool:
+    cells = (row.cells[column] for row in table.rows)
+    return any(cell.interval and width_of(_in_one_line(cell)) + 2 * PADDING > width + 0.01 for cell in cells)
 
 
 def _limits(table: Table, column: int) -> tuple[float, float]:
@@ -77,7 +85,7 @@ def _limits(table: Table, column: int) -> tuple[float, float]:
     words = capital(heading).split()
     words += [word for cell in cells for word in (cell.text + cell.signs).split()]
     longest = max((min(width_of(word), LONGEST_WORD + FONT_SIZE) for word in words), default=0)
-    whole = max((width_of(in_one_line(cell)) for cell in cells), default=0)
+    whole = max((width_of(_in_one_line(cell)) for cell in cells), default=0)
 
     if any(cell.number is not None for cell in cells):
         least = max(longest, *(width_of(part) for cell in cells for part in (cell.text, cell.interval)))
@@ -94,8 +102,9 @@ def _shared(limits: Sequence[tuple[float, float]], page_width: float) -> list[fl
     return [low + share * (high - low) for low, high in limits]
 
 
-def _lines(cell: Cell, width: float) -> int:
-    lines, used = 1 + is_stacked(cell, width + 2 * PADDING), 0.0
+def _lines(cell: Cell, column: Column) -> int:
+    width = column.width - 2 * PADDING
+    lines, used = 1 + (column.stacked and bool(cell.interval)), 0.0
     for word in map(width_of, (cell.text + cell.signs).split()):
         if used and used + word > width:
             lines, used = lines + 1, 0

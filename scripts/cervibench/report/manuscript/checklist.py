@@ -12,7 +12,7 @@ from cervibench.wording import listed
 
 INTRODUCTION = (
     "The numbers are those of TRIPOD+AI (Collins et al., BMJ 2024, doi:10.1136/bmj-2023-078378); the words are not. "
-    "A journal will want the statement's own form. A name such as Data is a heading of methods.md."
+    "A journal will want the statement's own form. § marks a heading of methods.md."
 )
 
 
@@ -47,11 +47,11 @@ def _where(tables: Sequence[Captioned], *topics: Topic) -> str:
 def _opening() -> list[Item]:
     return [
         Item("1", "Title", left="Name the kind of study, the population and the outcome."),
-        Item("2", "Abstract", "Results has the counts and the main figures.", "The abstract."),
+        Item("2", "Abstract", "§ Results has the counts and the main figures.", "The abstract."),
         Item("3a", "Clinical background", left="Why a model is wanted, and which exist."),
         Item("3b", "Intended use", left="For whom, by whom, and at which step of care."),
         Item("3c", "Health inequalities", left="Those that are known in this population."),
-        Item("4", "Aims", "Validation says how models were fitted and tested.", "Your question."),
+        Item("4", "Aims", "§ Validation says how models were fitted and tested.", "Your question."),
     ]
 
 
@@ -63,7 +63,7 @@ def _data(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]:
         Item(
             "5a",
             "Source of the data",
-            "Data names each set.",
+            "§ Data names each set.",
             "How it was gathered, why it was chosen, and whom it represents.",
         ),
         Item("5b", "Dates", left="When the first and the last image were taken."),
@@ -78,13 +78,13 @@ def _data(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]:
         Item(
             "7",
             "Preparing the data",
-            "Data: resizing, the search for copies, and images left out.",
+            "§ Data: resizing, the search for copies, and images left out.",
             "Cameras, and any work on the images before this run.",
         ),
         Item(
             "8a",
             "The outcome",
-            "Data: the classes of each task.",
+            "§ Data: the classes of each task.",
             "The reference standard behind the labels, and its timing.",
         ),
         Item("8b", "Who judged the outcome", left="Their number, training and agreement."),
@@ -92,28 +92,28 @@ def _data(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]:
         Item(
             "9a",
             "Choice of predictors",
-            "Models: what each method is given.",
+            "§ Models: what each method is given.",
             "Why these; any that were tried in earlier runs.",
         ),
         Item(
             "9b",
             "The predictors",
-            "Models" + ("; Data names the clinical variables." if clinical else "."),
+            "§ Models" + ("; § Data names the clinical variables." if clinical else "."),
             "How and when the images were taken" + (", and the clinical variables measured." if clinical else "."),
         ),
         Item(
             "9c",
             "Who judged the predictors",
-            "Models names the methods that need an expert's annotation."
+            "§ Models names the methods that need an expert's annotation."
             if aided
             else "No reported method needs an annotation at test time.",
             "Who annotated, and who assessed any clinical variable." if aided or clinical else "",
         ),
-        Item("10", "Size of the study", "Data has the counts.", "Why that many patients are enough."),
+        Item("10", "Size of the study", "§ Data has the counts.", "Why that many patients are enough."),
         Item(
             "11",
             "Missing data",
-            "Data: images left out"
+            "§ Data: images left out"
             + (f", and how gaps were filled; {_where(tables, 'patients')}: their numbers." if clinical else "."),
             "Patients and images that never reached this run, and why.",
         ),
@@ -127,32 +127,32 @@ def _analysis(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]
     weighted, outside = any(map(weighs_classes, methods)), any(method.role == "own" for method in methods)
     subgroups = _where(tables, "subgroups")
     return [
-        Item("12a", "Splitting the data", "Validation."),
-        Item("12b", "Handling of predictors", "Models; Validation.", "That of your own methods." * outside),
+        Item("12a", "Splitting the data", "§ Validation."),
+        Item("12b", "Handling of predictors", "§ Models; § Validation.", "That of your own methods." * outside),
         Item(
             "12c",
             "Building the models",
-            "Models; Validation.",
+            "§ Models; § Validation.",
             "Any tuning between runs" + (", and your own methods in full." if outside else "."),
         ),
         Item(
             "12d",
             "Differences between centres",
-            "Validation: each site is left out in turn." * by_site,
+            "§ Validation: each site is left out in turn." * by_site,
             "" if by_site else "Name a site column, or say that there is one centre.",
         ),
         Item(
             "12e",
             "Measures of performance",
-            "Statistical analysis; captions.md.",
+            "§ Statistical analysis; captions.md.",
             "Clinical usefulness, such as net benefit, which is not computed.",
         ),
         Item("12f", "Updating a model", "No model was recalibrated on test data."),
-        Item("12g", "How predictions were made", "Software. The folder datasets/*/predictions has every prediction."),
+        Item("12g", "How predictions were made", "§ Software. The folder datasets/*/predictions has every prediction."),
         Item(
             "13",
             "Uneven classes",
-            "Models names the methods with weighted classes."
+            "§ Models names the methods with weighted classes."
             if weighted
             else "No class weights are set for the reported methods.",
             "Why, and any resampling or weights within your own methods." if weighted or outside else "",
@@ -163,7 +163,7 @@ def _analysis(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]
         Item(
             "15",
             "The models' output",
-            "Statistical analysis: scores and thresholds.",
+            "§ Statistical analysis: scores and thresholds.",
             "The threshold that suits the intended use.",
         ),
         Item(
@@ -182,11 +182,11 @@ def _openness() -> list[Item]:
         Item("18b", "Competing interests", left="Those of each author."),
         Item("18c", "Protocol", left="Where it is, or that there is none."),
         Item("18d", "Registration", left="Its number, or that there is none."),
-        Item("18e", "Access to the data", "Data cites any public set.", "Whether and how your own can be had."),
+        Item("18e", "Access to the data", "§ Data cites any public set.", "Whether and how your own can be had."),
         Item(
             "18f",
             "Access to the code",
-            "Software. The report's provenance page has the settings.",
+            "§ Software. The report's provenance page has the settings.",
             "An address for your settings and any code of your own.",
         ),
         Item("19", "Patients and the public", left="How they took part, or that they did not."),
@@ -199,18 +199,18 @@ def _results(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]:
     apart = external or any(each.standing.board.protocol == HOLDOUT for each in shown)
     by_site = any(each.standing.board.protocol == BY_SITE for each in shown)
     return [
-        Item("20a", "Flow of patients", f"Data; {patients}.", "The steps before this run, best as a diagram."),
+        Item("20a", "Flow of patients", f"§ Data; {patients}.", "The steps before this run, best as a diagram."),
         Item("20b", "The patients", f"{patients}.", "Dates, and characteristics that the sheet does not hold."),
         Item("20c", "Test against training patients", f"{patients}." if apart else "There is no separate test set."),
         Item(
             "21",
             "Numbers in each analysis",
-            "Data; the captions of the tables. The folder datasets/*/folds has each fold.",
+            "§ Data; the captions of the tables. The folder datasets/*/folds has each fold.",
         ),
         Item(
             "22",
             "The model itself",
-            "Models describes it; datasets/*/models saves it on request.",
+            "§ Models describes it; datasets/*/models saves it on request.",
             "The saved model, and its terms of use.",
         ),
         Item(
@@ -234,13 +234,13 @@ def _closing() -> list[Item]:
         Item(
             "25",
             "Interpretation",
-            "Results says which leads are clear.",
+            "§ Results says which leads are clear.",
             "What that means beside earlier work, and for fairness.",
         ),
         Item(
             "26",
             "Limitations",
-            "The notes below each table; Statistical analysis.",
+            "The notes below each table; § Statistical analysis.",
             "Those of the sample, and their likely effect.",
         ),
         Item(

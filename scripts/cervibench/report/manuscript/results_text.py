@@ -19,6 +19,8 @@ def result_paragraphs(tables: Sequence[Captioned]) -> Iterator[str]:
                 *_findings(table.shown),
                 *(f"Table {at} has the subgroups." for at in further),
             )
+    if not any(table.shown and table.shown.standing.board.train for table in tables):
+        yield "These methods were not tested on an external data set."
 
 
 def paper_paragraphs(headlines: Sequence[held_up.Headline], titles: Mapping[str, str]) -> Iterator[str]:
@@ -44,7 +46,8 @@ def _findings(shown: Shown) -> Iterator[str]:
         if method.clinical and method.stages:
             gain = verdicts.with_interval(standing.difference(name, OVER_CLINICAL))
             yield f"It differs from the clinical data alone by {gain}."
-    yield f"The best control, {quoted(standing.term(control))}, has {verdicts.with_interval(standing.estimate(control))}."
+    score = verdicts.with_interval(standing.estimate(control))
+    yield f"The best control, {quoted(standing.term(control))}, has {score}."
     if result.second:
         highest = f"{quoted(result.best.method)} scores highest"
         yield f"Of all {result.contenders} methods, {highest}, and {verdicts.against_second(result.second)}."

@@ -51,7 +51,7 @@ def _results(shown: Shown) -> Captioned:
         for method in methods
     ]
     caption = (
-        f"{'Results' if shown.at_home else _kind_of_test(standing)}: {standing.place}; {shown.size}. In brackets are "
+        f"{'Results' if shown.at_home else _kind_of_test(standing)} on {standing.place}; {shown.size}. In brackets are "
         f"95% intervals; those of the lead over {quoted(standing.term(control))} allow for all "
         f"{len(standing.distinct)} methods and controls that were run."
     )
@@ -64,7 +64,7 @@ def _subgroups(shown: Shown, anonymous: bool) -> Iterator[Captioned]:
     standing, scores = shown.standing, shown.evidence.subgroups
     if scores is not None and (columns := columns_of(standing.data, standing.board.protocol)):
         results = list(subgroup_results(standing, scores, columns, shown.methods, anonymous))
-        caption = f"Subgroups: {standing.place}. In brackets are 95% intervals. {TOO_FEW}"
+        caption = f"Subgroups of {standing.place}. In brackets are 95% intervals. {TOO_FEW}"
         table = subgroup_table(standing, results, _metrics(standing, with_accuracy=False))
         yield Captioned("subgroups", table, caption, standing.data.summary.marks, shown)
 

@@ -54,10 +54,10 @@ def _empty_document() -> Any:
 
 def _add_table(word: Any, table: Table, block: layout.Block) -> None:
     """Ruled above, below and under its headings, as journals have it."""
-    added = word.add_table(0, len(block.columns))
+    added = word.add_table(0, len(block))
     added.autofit = False
-    for column, width in zip(added.columns, block.widths):
-        column.width = Pt(width)
+    for target, column in zip(added.columns, block):
+        target.width = Pt(column.width)
     padding = f'w:w="{20 * layout.PADDING}" w:type="dxa"'
     added._tbl.tblPr.find("{*}tblLayout").addnext(_xml("tblCellMar", f"<w:left {padding}/><w:right {padding}/>"))
 
@@ -68,20 +68,20 @@ def _add_table(word: Any, table: Table, block: layout.Block) -> None:
         row._tr.get_or_add_trPr().extend(map(_xml, ["cantSplit"] if number else ["cantSplit", "tblHeader"]))
         sides = ["top"] * (number == 0) + ["bottom"] * (number in (0, len(rows)))
         rules = "".join(f'<w:{side} w:val="single" w:sz="6"/>' for side in sides)
-        for target, column, width in zip(row.cells, *block):
+        for target, column in zip(row.cells, block):
             target._tc.get_or_add_tcPr().append(_xml("tcBorders", rules))
-            _fill(target.paragraphs[0], cells[column], width, right=column in numeric)
+            _fill(target.paragraphs[0], cells[column.number], column.stacked, right=column.number in numeric)
             target.paragraphs[0].paragraph_format.keep_with_next = len(rows) < 20
 
 
-def _fill(paragraph: Any, cell: Cell, width: float, right: bool) -> None:
+def _fill(paragraph: Any, cell: Cell, stacked: bool, right: bool) -> None:
     paragraph._p.style = IN_TABLES  # the public way searches all styles for each cell
     paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else WD_ALIGN_PARAGRAPH.LEFT
     paragraph.add_run(_text(cell.text))
     if cell.signs:
         paragraph.add_run(cell.signs).font.superscript = True
     if cell.interval:
-        paragraph.add_run(("\n" if layout.is_stacked(cell, width) else " ") + cell.interval)
+        paragraph.add_run(("\n" if stacked else " ") + cell.interval)
 
 
 def _text(text: str) -> str:
