@@ -81,9 +81,7 @@ def test_labels_stay_text_in_the_manuscript(project, tmp_path):
 
 def test_a_users_result_comes_first_and_is_no_stand_in(project):
     page = page_of(project.results / "report/index.html")
-    assert (
-        page.h2.text == "What is best on unseen patients?" and "“theirs” scores highest" in page.h2.find_next("p").text
-    )
+    assert page.h2.text == "What is best on unseen patients?" and "Your method “theirs” has AUC 1.000" in page.text
     assert "may not be unseen" in page.text and "stand-in" not in page.text
     assert (
         "on your data" in page.text and not project.table("reproduction.csv")["verdict"].str.contains("stand-in").any()

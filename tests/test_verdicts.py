@@ -109,6 +109,12 @@ def test_ablations_and_annotation_do_not_contend_and_twins_count_once():
     assert "“paper_a” and “general_twin”, counted once" in " ".join(method_table(standing, {}).legend)
 
 
+def test_a_tie_is_not_called_a_win():
+    assert "shares the highest score of 2" in verdicts.best_sentence(
+        standing_of({"paper_a": 9, "paper_b": 9, "control_c": 0}).result()
+    )
+
+
 def test_a_leaderboard_opens_on_few_rows_and_a_note_stands_on_its_method():
     signals = {f"paper_{number}": 3 for number in range(9)} | {"paper_short": 0, "own_a": 0, "control_a": 0}
     table = method_table(standing_of(signals), {})

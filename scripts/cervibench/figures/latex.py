@@ -14,7 +14,7 @@ ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": "$|$", '"': "''"}
     | {"<": "$<$", ">": "$>$", "≥": r"$\ge$", "≤": r"$\le$", "×": r"$\times$", "−": "$-$", "–": "--", "†": r"\dag{}"}
-    | {"χ": r"$\chi$", "²": "$^2$", "µ": r"$\mu$", "“": "``", "”": "''", "’": "'"}
+    | {"²": "$^2$", "µ": r"$\mu$", "“": "``", "”": "''", "’": "'"}
 )
 FLOATS_AT_A_TIME = 8  # LaTeX can hold back only so many
 RULES_AND_SKIPS, CAPTION_LINE = 50, 14.5

@@ -1,6 +1,7 @@
 """A Friedman–Nemenyi test as tables and a diagram."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,9 @@ def rank_test(
 
     row = {"blocks": test.blocks, "χ²": test.chi2, "p": test.p, "Iman–Davenport F": test.f, "p of F": test.p_f}
     frame = pd.DataFrame([{**row, "critical difference": test.critical_difference, "verdict": test.verdict}])
-    shown = frame.to_dict("list") | {"p": [p_cell(test.p)], "p of F": [p_cell(test.p_f)]}
+    shown: dict[str, Any] = {"blocks": [test.blocks], "chi-square": [test.chi2], "p value": [p_cell(test.p)]}
+    shown |= {"Iman–Davenport F": [test.f], "p value of F": [p_cell(test.p_f)]}
+    shown |= {"critical difference": [test.critical_difference], "finding": [test.verdict]}
     attributed = [f"{method.title}: {note}" for method, note in zip(methods, notes) if note]
     note = joined_notes(*(attributed if len(set(notes)) > 1 else notes))
     caption = "The Friedman test, of whether any of the diagram's methods differ. It does not say which."

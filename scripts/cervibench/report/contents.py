@@ -24,6 +24,11 @@ class Rival(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
+class OwnEntry(Entry):
+    over_control: Estimate
+
+
+@dataclass(frozen=True, kw_only=True)
 class TaskResult:
     """One task under one protocol."""
 
@@ -36,6 +41,7 @@ class TaskResult:
     best: Entry  # without any contender, the best control
     second: Rival | None
     control: Rival | None
+    own: tuple[OwnEntry, ...]  # the user's methods, but for the best
     favourite: Entry | None = None  # away from the training images: the method that was best among them, if another
 
 

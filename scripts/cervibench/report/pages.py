@@ -20,7 +20,7 @@ from cervibench.report.held_up import headlines, verdict_terms
 from cervibench.report.shown_settings import ShownSettings
 from cervibench.report.summary import Summary
 from cervibench.studies.declaration import Coverage
-from cervibench.wording import capital, counted
+from cervibench.wording import as_note, capital, counted
 
 SHARP = 220  # dots an inch, for the first page's narrow charts
 
@@ -46,7 +46,7 @@ class Report:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        self.environment.filters |= {"capital": capital, "counted": counted}
+        self.environment.filters |= {"as_note": as_note, "capital": capital, "counted": counted}
         self.environment.globals |= {
             "studies": studies,
             "datasets": datasets,

@@ -15,7 +15,7 @@ from cervibench.evaluate.scorer import Scorer
 from cervibench.evaluate.scoring import FROM_LEADER, OVER_CONTROL, comparison_name
 from cervibench.figures.columns import metric_term
 from cervibench.figures.footnotes import Footnotes
-from cervibench.report.contents import Entry, Rival, TaskResult
+from cervibench.report.contents import Entry, OwnEntry, Rival, TaskResult
 from cervibench.report.names import Names
 from cervibench.specs import LEAK_FREE, RANDOM_SPLIT
 from cervibench.wording import Term, joined_notes, listed, quoted
@@ -107,6 +107,7 @@ class Standing:
         if control != best:
             rivals["control"] = Rival(**self._entry(control), behind=self.difference(best, OVER_CONTROL))
         favourite = home.ranking.best if home and home.ranking.best in self.methods else best
+        own = [method for method in self.with_role("own") if method != best]
 
         return TaskResult(
             task=self.task_term,
@@ -116,6 +117,7 @@ class Standing:
             marks=self.board.marks,
             contenders=len(self.ranking.contenders),
             best=Entry(**self._entry(best)),
+            own=tuple(OwnEntry(**self._entry(each), over_control=self.difference(each, OVER_CONTROL)) for each in own),
             favourite=Entry(**self._entry(favourite)) if favourite != best else None,
             **rivals,
         )

@@ -12,7 +12,7 @@ from cervibench.report import held_up, verdicts
 from cervibench.report.contents import DatasetPage, Entry, TaskResult
 from cervibench.specs import LEAK_FREE
 from cervibench.studies.declaration import Coverage
-from cervibench.wording import Term, capital, counted, joined_notes, listed, quoted
+from cervibench.wording import Term, as_note, counted, joined_notes, listed, quoted
 
 WIDTH = 4.6  # inches
 
@@ -88,7 +88,7 @@ class Summary:
                 f"has {counted(data.images, 'image')}{whose}: {about}.",
                 lead=data.description.title,
                 link=f"pages/data-{data.dataset}.html",
-                note=capital(joined_notes(*data.page.marks)),
+                note=as_note(data.page.marks),
             )
         marks = [joined_notes(*data.page.marks) for data in self.datasets]
         footnotes = Footnotes(marks)
@@ -111,7 +111,7 @@ class Summary:
             )
             for each in [each for each in self.headlines if each.study == study.name]:
                 text = verdicts.sentences(each.sentences(titles[each.dataset]), audit)
-                self.page.paragraph(text, [*each.terms(), verdicts.INTERVAL], note=capital(each.note), **name)
+                self.page.paragraph(text, [*each.terms(), verdicts.INTERVAL], note=as_note([each.note]), **name)
             if not study.datasets:
                 text = f"studied {study.paper.subject}. No data set of this run suits their experiment."
                 self.page.paragraph(text, (), **name)
@@ -147,6 +147,7 @@ class Summary:
                 text += " Without patient ids the tested patients may not be unseen, so this may be too high."
             terms = [result.metric, verdicts.INTERVAL, *([verdicts.JOINT_INTERVAL] if against else [])]
             self._answer(finding, text, [result.best, result.second], terms)
+            self._own_methods(result)
         self.page.paragraph(
             "The best of many methods is picked on these same patients, so its figure is somewhat high."
         )
@@ -199,11 +200,18 @@ class Summary:
                 verdicts.CONTROL,
             ]
             self._answer(finding, text, [result.best, result.second, result.control, result.favourite], terms)
+            self._own_methods(result)
         self._scores_chart("further", self.further)
 
     def _answer(self, finding: Finding, text: str, named: Sequence[Entry | None], terms: Sequence[Term] = ()) -> None:
         used = [finding.result.task, finding.result.protocol, *verdicts.terms_of(*named), *terms]
         self.page.paragraph(text, used, lead=f"{finding.label}.", link=finding.link, note=verdicts.notes_on(*named))
+
+    def _own_methods(self, result: TaskResult) -> None:
+        if result.own and verdicts.can_be_ranked(result):
+            terms = [*verdicts.terms_of(*result.own), verdicts.CONTROL, verdicts.JOINT_INTERVAL]
+            text = verdicts.sentences(*(verdicts.own_sentence(result, each) for each in result.own))
+            self.page.paragraph(text, terms, note=verdicts.notes_on(*result.own))
 
     def _scores_chart(self, name: str, findings: Sequence[Finding]) -> None:
         footnotes = Footnotes(

@@ -4,7 +4,7 @@ from math import isnan
 
 from cervibench.evaluate.estimates import Estimate
 from cervibench.figures.numbers import NOISE, rounded
-from cervibench.report.contents import Entry, Rival, TaskResult
+from cervibench.report.contents import Entry, OwnEntry, Rival, TaskResult
 from cervibench.wording import Term, counted, quoted
 
 NO_CLEAR_LEAD = "no clear lead"
@@ -68,7 +68,16 @@ def best_sentence(result: TaskResult) -> str:
         return f"Only controls ran. The best of them, {best}, has {score}."
     if result.contenders == 1:
         return f"The only method, {best}, has {score}."
-    return f"{best} scores highest of {counted(result.contenders, 'method')}, with {score}."
+    return f"{best} {top_place(result)} of {counted(result.contenders, 'method')}, with {score}."
+
+
+def top_place(result: TaskResult) -> str:
+    return "shares the highest score" if result.second and result.second.behind.value < NOISE else "scores highest"
+
+
+def own_sentence(result: TaskResult, own: OwnEntry) -> str:
+    score = f"{result.metric.title} {with_interval(own.score)}"
+    return f"Your method {quoted(own.method)} has {score}, and {against('the best control', own.over_control)}."
 
 
 def verdict(result: TaskResult) -> str:

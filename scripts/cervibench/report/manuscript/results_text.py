@@ -49,7 +49,7 @@ def _findings(shown: Shown) -> Iterator[str]:
     score = verdicts.with_interval(standing.estimate(control))
     yield f"The best control, {quoted(standing.term(control))}, has {score}."
     if result.second:
-        highest = f"{quoted(result.best.method)} scores highest"
+        highest = f"{quoted(result.best.method)} {verdicts.top_place(result)}"
         yield f"Of all {result.contenders} methods, {highest}, and {verdicts.against_second(result.second)}."
     if marks := joined_notes(*standing.data.summary.marks, *standing.board.marks):
         yield f"Limits: {marks}."
