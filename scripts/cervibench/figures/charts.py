@@ -13,6 +13,7 @@ from cervibench.arrays import Array
 from cervibench.images import resize
 
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
+SHOWN_SIDE = 300  # pixels
 DASHES = ("-", "--", "-.", ":", "-", "--", "-.")
 mpl.rcParams.update(
     {
@@ -59,11 +60,12 @@ def gallery(rows: Sequence[Sequence[tuple[str, Array]]]) -> Figure:
     for number, row in enumerate(rows):
         for axes, (title, picture) in zip(cells[number * columns :], row):
             show(axes, picture, _wrapped(title, width))
+            axes.set(adjustable="datalim", box_aspect=tallest)  # so that a narrow picture leaves room for its title
     return figure
 
 
 def show(axes: Any, picture: Array, title: str) -> None:
-    factor = min(1, 300 / max(picture.shape))
+    factor = min(1, SHOWN_SIDE / max(picture.shape))
     small = resize(picture, *(max(1, round(side * factor)) for side in picture.shape[1::-1]))
     axes.imshow(small, cmap="gray", vmin=0, vmax=255, interpolation="none")
     axes.set_title(title, fontsize=7.5, pad=3)

@@ -37,9 +37,12 @@ def forest(groups: Sequence[Group], measure: str, width: float, differences: boo
     values, handles, y = {}, {}, 0.0
     for label, group in zip(labels, groups):
         axes.axhline(y, color="#dddddd", linestyle="-", linewidth=0.6)
-        text = axes.text(0, y + 0.2, "\n".join(label), transform=axes.get_yaxis_transform(), va="top", size=7.5)
-        text.set(in_layout=False, bbox={"facecolor": "white", "linewidth": 0, "pad": 0.3}, zorder=4)
+        axes.text(
+            0, y + 0.2, "\n".join(label), transform=axes.get_yaxis_transform(), va="top", size=7.5, in_layout=False
+        )
         y += len(label) + 0.7
+        if differences:
+            axes.plot([0, 0], [y - 0.45, y + len(group.points) - 0.1], "-", color="#555555", linewidth=0.8)
         for name, found, signs in group.points:
             style = series.index(name) % len(MARKERS)
             axes.plot([found.low, found.high], [y, y], "-", color=COLOURS[style], linewidth=1.3)
@@ -48,8 +51,6 @@ def forest(groups: Sequence[Group], measure: str, width: float, differences: boo
             y += 1
         y -= 0.1
 
-    if differences:
-        axes.axvline(0, color="#555555", linestyle="-", linewidth=0.8, zorder=0)
     axes.yaxis.tick_right()
     axes.set_yticks(list(values), list(values.values()), size=7.5)
     axes.tick_params(axis="y", length=0)

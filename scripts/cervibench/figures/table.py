@@ -52,13 +52,13 @@ class Table:
 
 def table_of(columns: Mapping[Any, Iterable[object]], notes: Iterable[str] = (), keys: int = 1) -> Table:
     """A heading is a `Term` or a text. `notes` has one for each row, or none."""
-    notes = list(notes)
+    notes, headings = list(notes), tuple(each if isinstance(each, Term) else Term(each) for each in columns)
+    noted = next((at for at, heading in enumerate(headings[:keys]) if heading.title in ("method", "item")), 0)
     footnotes, rows = Footnotes(notes), []
     for values, note in zip(zip(*columns.values(), strict=True), notes or repeat("")):
         cells = list(map(cell_of, values))
-        cells[keys - 1] = replace(cells[keys - 1], signs=footnotes.signs(note))
+        cells[noted] = replace(cells[noted], signs=footnotes.signs(note))
         rows.append(Row(tuple(cells)))
-    headings = tuple(heading if isinstance(heading, Term) else Term(heading) for heading in columns)
     return Table(headings, tuple(rows), footnotes.legend, keys)
 
 

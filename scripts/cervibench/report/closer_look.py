@@ -8,8 +8,9 @@ from cervibench.evaluate.predictions import worst
 from cervibench.figures import charts, curves
 from cervibench.figures.heat_maps import LEGEND, heat_gallery
 from cervibench.figures.page import PageWriter
+from cervibench.images import resize
 from cervibench.report.standing import Standing
-from cervibench.segment.regions import EXPERT_COLOUR, REGION, overlay
+from cervibench.segment.regions import EXPERT_COLOUR, FOUND_COLOUR, REGION, overlay
 from cervibench.specs import EXPERT, LEAK_FREE, ORIGINAL
 from cervibench.wording import Term, quoted
 
@@ -48,7 +49,7 @@ def write_worst_cases(standing: Standing, page: PageWriter) -> None:
             picture = _outlined(picture, expert, run.outlines[samples.index[row]])
             outcome = f"Dice {quality[row]:.2f}"
         else:
-            truth, predicted = task.classes[sample["truth"]], task.classes[mean[row].argmax()]
+            truth, predicted = (task.classes[at].replace("_", " ") for at in (sample["truth"], mean[row].argmax()))
             outcome = f"truth: {truth} ({quality[row]:.2f})\npredicted: {predicted} ({mean[row].max():.2f})"
         whose = sample["image"] if unit == "image" else f"{sample['image']}\n{unit} {sample['patient']}"
         cells.append((f"{whose}\n{outcome}", picture))
@@ -71,5 +72,10 @@ def write_heat_maps(standing: Standing, maps: HeatMaps, page: PageWriter) -> Non
 
 
 def _outlined(picture: Array, expert: Array, packed: Array) -> Array:
+    """At the size at which it is shown, so that all outlines are equally thick."""
     predicted = np.unpackbits(packed, count=expert.size).reshape(expert.shape)
-    return overlay(overlay(picture, expert, EXPERT_COLOUR), predicted)
+    size = [max(1, round(side * charts.SHOWN_SIDE / max(expert.shape))) for side in expert.shape[::-1]]
+    drawn = resize(picture, *size)
+    for mask, colour in ((expert, EXPERT_COLOUR), (predicted, FOUND_COLOUR)):
+        drawn = overlay(drawn, resize(mask.astype(np.float32), *size) > 0.25, colour)
+    return drawn

@@ -29,7 +29,7 @@ def write_comparison(evidence: Evidence, page: PageWriter, heat_maps: HeatMaps) 
     data, first = evidence.data, evidence.data.summary.all_tasks[0]
     return DatasetPage(
         dataset=data.name,
-        description=evidence.names.descriptions[data.name],
+        description=evidence.description,
         images=len(data.samples),
         patients=data.samples["patient"].nunique(),
         unit=evidence.unit,

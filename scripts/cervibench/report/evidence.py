@@ -9,6 +9,7 @@ import pandas as pd
 
 from cervibench.atomic import read_json
 from cervibench.datasets.dataset import Dataset
+from cervibench.datasets.description import Description
 from cervibench.datasets.overlap import Overlap
 from cervibench.evaluate.boards import boards_of
 from cervibench.evaluate.predictions import read_results
@@ -26,6 +27,10 @@ class Evidence:
     subgroups: pd.DataFrame | None
     transfers: Sequence[Transfer]
     overlaps: Sequence[Overlap]
+
+    @property
+    def description(self) -> Description:
+        return self.names.descriptions[self.data.name]
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from cervibench.baselines.reference import NAME as BASELINE
 from cervibench.evaluate.estimates import Estimate
 from cervibench.figures.footnotes import Footnotes
 from cervibench.figures.forest import Group, Point, forest
@@ -33,6 +34,10 @@ class Finding(NamedTuple):
     @property
     def marks(self) -> str:
         return joined_notes(*self.data.page.marks, *self.result.marks)
+
+    @property
+    def codes(self) -> list[str]:
+        return [entry.method.code for entry in self.entries.values()]
 
     @property
     def entries(self) -> dict[str, Entry]:
@@ -148,8 +153,10 @@ class Summary:
             terms = [result.metric, verdicts.INTERVAL, *([verdicts.JOINT_INTERVAL] if against else [])]
             self._answer(finding, text, [result.best, result.second], terms)
             self._own_methods(result)
+        picked = "The best of many methods is picked on these same patients, so its figure is somewhat high."
+        named = {each.data.dataset: each.data for each in self.unseen if BASELINE in each.codes}
         self.page.paragraph(
-            "The best of many methods is picked on these same patients, so its figure is somewhat high."
+            verdicts.sentences(picked, verdicts.on_the_baseline(data.description for data in named.values()))
         )
         self._scores_chart("best", self.unseen)
 
@@ -159,14 +166,7 @@ class Summary:
         if not findings:
             return
         self.page.heading("controls", "Does it clearly beat the controls?")
-        clear = sum(verdicts.side(control.behind) > 0 for control in rivals)
-        answer = "Yes" if clear == len(findings) else "Only in part" if clear else "No"
-        self.page.paragraph(
-            f"The best method clearly beats the best control on {clear} of {counted(len(findings), 'task')}, by the "
-            "paired bootstrap.",
-            [verdicts.CONTROL, verdicts.PAIRED_BOOTSTRAP, verdicts.JOINT_INTERVAL],
-            lead=f"{answer}.",
-        )
+        self._count_clear_leads(findings, "task")
         for finding, control in zip(findings, rivals):
             text = f"{quoted(finding.result.best.method)} {verdicts.against_control(control)}."
             self._answer(finding, text, [finding.result.best, control])
@@ -187,6 +187,7 @@ class Summary:
         if not self.further:
             return
         self.page.heading("further", "Does it hold further from the training images?")
+        self._count_clear_leads(self.further, "further test")
         for finding in self.further:
             result = finding.result
             text = verdicts.sentences(
@@ -202,6 +203,17 @@ class Summary:
             self._answer(finding, text, [result.best, result.second, result.control, result.favourite], terms)
             self._own_methods(result)
         self._scores_chart("further", self.further)
+
+    def _count_clear_leads(self, findings: Sequence[Finding], noun: str) -> None:
+        if controls := [each.result.control for each in findings if each.result.control]:
+            clear = sum(verdicts.side(control.behind) > 0 for control in controls)
+            answer = "Yes." if clear == len(controls) else "Only in part." if clear else "Not clearly."
+            self.page.paragraph(
+                f"The best method clearly beats the best control in {clear} of {counted(len(controls), noun)}, by the "
+                "paired bootstrap.",
+                [verdicts.CONTROL, verdicts.PAIRED_BOOTSTRAP, verdicts.JOINT_INTERVAL],
+                lead=answer,
+            )
 
     def _answer(self, finding: Finding, text: str, named: Sequence[Entry | None], terms: Sequence[Term] = ()) -> None:
         used = [finding.result.task, finding.result.protocol, *verdicts.terms_of(*named), *terms]

@@ -1,11 +1,13 @@
 """The sentences that say which method is best, and whether it is clearly so."""
 
+from collections.abc import Iterable
 from math import isnan
 
+from cervibench.datasets.description import Description
 from cervibench.evaluate.estimates import Estimate
 from cervibench.figures.numbers import NOISE, rounded
 from cervibench.report.contents import Entry, OwnEntry, Rival, TaskResult
-from cervibench.wording import Term, counted, quoted
+from cervibench.wording import Term, counted, listed, quoted
 
 NO_CLEAR_LEAD = "no clear lead"
 INTERVAL = Term(
@@ -81,18 +83,26 @@ def own_sentence(result: TaskResult, own: OwnEntry) -> str:
 
 
 def verdict(result: TaskResult) -> str:
-    """One sentence; or none, where there is nothing to compare."""
+    """One sentence, to follow `best_sentence`; or none, where there is nothing to compare."""
     if not (result.control and can_be_ranked(result)):
         return ""
     clauses = [*([against_second(result.second)] if result.second else []), against_control(result.control)]
-    return f"By the paired bootstrap, the test that decides, {quoted(result.best.method)} {' and '.join(clauses)}."
+    return f"By the paired bootstrap, the test that decides, it {' and '.join(clauses)}."
 
 
 def favourite_sentence(result: TaskResult) -> str:
     if not (result.favourite and can_be_ranked(result)):
         return ""
     return (
-        f"{quoted(result.favourite.method)}, the best in cross-validation, has {with_interval(result.favourite.score)}."
+        f"{quoted(result.favourite.method)}, the best on unseen patients, has {with_interval(result.favourite.score)}."
+    )
+
+
+def on_the_baseline(descriptions: Iterable[Description]) -> str:
+    """The public data sets are those with a citation."""
+    public = [description.title for description in descriptions if description.citation]
+    return f"The benchmark baseline was designed on {listed(public)}, so its figures there may be too high." * bool(
+        public
     )
 
 

@@ -30,7 +30,7 @@ class Manuscript:
         versions: Mapping[str, str],
         anonymous: bool,
     ) -> None:
-        self.datasets = sorted(datasets, key=lambda each: not each.names.descriptions[each.data.name].own)
+        self.datasets = sorted(datasets, key=lambda each: not each.description.own)
         self.facts, self.studies, self.headlines = facts, studies, headlines
         self.weights, self.versions = weights, versions
         self.shown: list[Shown] = list(all_shown(self.datasets))

@@ -10,7 +10,7 @@ from cervibench.report.checks import remarks
 from cervibench.report.evidence import Evidence
 from cervibench.report.manuscript.choice import Shown
 from cervibench.report.standing import Standing
-from cervibench.report.verdicts import sentences
+from cervibench.report.verdicts import on_the_baseline, sentences
 from cervibench.settings import Evaluation, LongestSide
 from cervibench.specs import BY_SITE, HELD_OUT, HOLDOUT, Method, Weights
 from cervibench.wording import Term, counted, listed, quoted
@@ -28,7 +28,7 @@ class RunFacts:
 
 def data_paragraph(evidence: Evidence, facts: RunFacts) -> str:
     data, unit = evidence.data, evidence.unit
-    summary, description = data.summary, evidence.names.descriptions[data.name]
+    summary, description = data.summary, evidence.description
     whose = "" if unit == "image" else f" from {counted(data.samples['patient'].nunique(), unit)}"
     copies = f"{counted(len(summary.copies), 'pair')}, each kept on one side of every split"
     parts = [
@@ -60,6 +60,11 @@ def model_paragraphs(shown: Sequence[Shown], weights: Sequence[Weights]) -> Iter
     )
     yield sentences(*dict.fromkeys(described))
 
+    with_baseline = {
+        each.evidence.data.name: each.evidence.description
+        for each in shown
+        if {*each.methods} & {*each.standing.with_role("reference")}
+    }
     counts = sorted({len(each.standing.distinct) for each in shown})
     so_many = str(counts[0]) if len(counts) == 1 else f"from {counts[0]} to {counts[-1]}"
     picked = (
@@ -67,6 +72,7 @@ def model_paragraphs(shown: Sequence[Shown], weights: Sequence[Weights]) -> Iter
     )
     yield sentences(
         f"In all, {so_many} distinct methods and controls were run on a task; those reported here are {picked}.",
+        on_the_baseline(with_baseline.values()),
         "A control sees too little of the tissue to be of use, and shows what a shortcut can score.",
         f"The run's pretrained networks were {listed(map(_network, weights))}." if weights else "",
     )
@@ -117,7 +123,7 @@ def references(datasets: Sequence[Evidence], weights: Sequence[Weights], facts: 
         "Westfall and Young (1993), Resampling-Based Multiple Testing, Wiley",
         "Mölder et al. (2021), Sustainable data analysis with Snakemake, F1000Research 10:33",
         "Pedregosa et al. (2011), Scikit-learn: Machine Learning in Python, JMLR 12:2825",
-        *(evidence.names.descriptions[evidence.data.name].citation for evidence in datasets),
+        *(evidence.description.citation for evidence in datasets),
         *(facts.citations.get(each.model, "") for each in weights),
     ]
 
