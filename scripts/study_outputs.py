@@ -51,6 +51,7 @@ with job(snakemake) as claims:
         task=params.task.name,
         origin=params.origin,
         verdict=written.verdict,
+        chances=written.chances,
         remarks=tuple(study.remarks),
         page=study.page.page(),
     )

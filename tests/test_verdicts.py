@@ -15,12 +15,16 @@ from cervibench.evaluate.estimates import Estimate
 from cervibench.evaluate.predictions import Predictions, worst
 from cervibench.evaluate.scoring import score_dataset
 from cervibench.evaluate.statistics import Friedman
+from cervibench.figures.page import Page, PageWriter
 from cervibench.report import verdicts
+from cervibench.report.contents import DatasetPage
 from cervibench.report.leaderboard import method_table
 from cervibench.report.names import Names
 from cervibench.report.rank_tests import agreement
 from cervibench.report.standing import Standing
+from cervibench.report.summary import Summary
 from cervibench.specs import HAS_PATIENT_ID, Method, Task
+from cervibench.wording import Term
 from documents import COMPARISON, number
 
 TASK = Task(name="binary", classes=("low", "high"), protocols=(), segments=False, screening=True, boxed=False)
@@ -105,6 +109,8 @@ def test_ablations_and_annotation_do_not_contend_and_twins_count_once():
         "paper_d",
         "control_f",
     ]
+    assert "“control_aided” (−0." in verdicts.aided_control_sentence(result)
+    assert "does not compete, but scores" in verdicts.passed_over_sentence(result)
     assert result.contenders == 2 and len(standing.distinct) == 6
     assert "“paper_a” and “general_twin”, counted once" in " ".join(method_table(standing, {}).legend)
 
@@ -138,6 +144,26 @@ def test_the_diagram_says_where_it_disagrees(ranks, low, comment):
     result = standing_of({"paper_a": 1, "control_b": 0}).result()
     result = replace(result, control=replace(result.control, behind=Estimate(0.2, low, 0.4 - low)))
     assert comment in agreement(result, ["paper_a", "control_b"], Friedman(np.array(ranks), 9, 0, 0, 0, 0, 0.5))
+
+
+@pytest.mark.parametrize(("away", "answer"), [(6, "Yes."), (0, "Not clearly."), (-6, "No.")])
+def test_a_further_test_does_not_pick_its_own_winner(away, answer):
+    home = standing_of({"paper_a": 3, "paper_b": 0, "control_c": 0}).result()
+    further = standing_of({"paper_a": away, "paper_b": 9, "control_c": 0}).result()
+    further = replace(further, protocol=Term("fixed test set", code="holdout"))
+    about = {"dataset": "mine", "description": Description(title="Mine", about="", own=True), "page": Page((), ())}
+    counts = {"images": 160, "patients": 80, "unit": "patient", "classes": {"low": 80, "high": 80}, "digest": ""}
+    page = PageWriter(None, None, (), anonymous=False)
+    page.figure = lambda *arguments: None
+    items = (
+        Summary(
+            page, [DatasetPage(**about, **counts, results=(home, further))], studies=[], headlines=[], audit_findings={}
+        )
+        .write()
+        .items
+    )
+    at = [item.name for item in items].index("further")
+    assert items[at + 1].lead == answer and items[at + 2].text.startswith("“paper_a” has AUC")
 
 
 def test_the_worst_cases_show_a_patient_once():

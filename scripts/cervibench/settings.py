@@ -195,13 +195,6 @@ class Manuscript(Section):
     ]
     names: dict[Name, Text]  # of data sets and tasks
 
-    @model_validator(mode="after")
-    def _tells_methods_apart(self) -> Self:
-        titles = list(filter(None, self.methods.values()))
-        if len(set(titles)) < len(titles):
-            raise ValueError("two methods have the same name")
-        return self
-
 
 class LearningCurve(Section):
     methods: tuple[Name, ...]

@@ -23,6 +23,7 @@ class Board:
     runs: tuple[Predictions, ...]  # a method's each
     samples: pd.DataFrame  # those that are tested, with their `truth`
     train: str | None = None  # the data set that the methods have learnt from, if it is another
+    trained_task: str | None = None  # and its task
     resampled: str = "group"  # the column whose values the bootstrap draws
     marks: tuple[str, ...] = ()  # those of a training set that is not the tested one
 
@@ -52,7 +53,8 @@ def boards_of(
         for transfer, overlap in zip(transfers, overlaps):
             if found := [entrant for entrant in transfer.entrants if entrant.tested_on.name == task.name]:
                 board = _board(data, found[0].tested_on, transfer.protocol, [each.method for each in found], results)
-                yield replace(board, train=transfer.train, marks=(*transfer.marks, *overlap.marks))
+                marks = (*transfer.marks, *overlap.marks)
+                yield replace(board, train=transfer.train, trained_task=found[0].trained_on.name, marks=marks)
 
 
 def _board(data: Dataset, task: Task, protocol: str, methods: Sequence[Method], results: Results) -> Board:

@@ -30,7 +30,9 @@ def split_sketch(width: float) -> Figure:
             (~tested, "learnt from", COLOURS[0], "s"),
             (tested, "tested on", COLOURS[1], "D"),
         ):
-            axes.scatter(places[side], np.zeros(side.sum()), 70, colour, marker, label=f"an image that is {label}")
+            axes.scatter(
+                places[side], np.zeros(side.sum()), 70, colour, marker=marker, label=f"an image that is {label}"
+            )
         axes.set_xticks(places[:, 1], [f"patient {number + 1}" for number in range(len(tested))])
         axes.set_title(title, loc="left")
         axes.set(yticks=[])

@@ -29,7 +29,7 @@ def protocols_chart(
     for (title, each), offset, (colour, marker) in zip(estimates.items(), offsets, styles):
         value, low, high = np.transpose(each)
         axes.hlines(rows + offset, low, high, colour, "-", linewidth=1, alpha=0.45)
-        axes.scatter(value, rows + offset, 16, colour, marker, linewidths=0.8, label=title, zorder=3)
+        axes.scatter(value, rows + offset, 16, colour, marker=marker, linewidths=0.8, label=title, zorder=3)
 
     if chance is not None:
         axes.axvline(chance, color="#999999", linestyle=":", linewidth=0.8)

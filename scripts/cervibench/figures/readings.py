@@ -36,7 +36,7 @@ def _panel(axes: Any, rows: pd.DataFrame) -> None:
         axes.scatter(part["value"], part["y"], 22, colour, label=label, zorder=3)
     if rows["chance"].notna().any():
         label = "chance, or the majority rate"
-        axes.scatter(rows["chance"], rows["y"], 170, CHANCE, "|", linewidths=1.3, label=label, zorder=4)
+        axes.scatter(rows["chance"], rows["y"], 170, CHANCE, marker="|", linewidths=1.3, label=label, zorder=4)
     if rows["published"].notna().any():
         axes.axvline(rows["published"].iloc[0], color=PUBLISHED, linestyle="--", linewidth=1.1, label="published")
     axes.hlines(rows["y"], 0, 1, "#eeeeee", "-", transform=axes.get_yaxis_transform(), zorder=0)

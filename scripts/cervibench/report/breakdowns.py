@@ -105,10 +105,10 @@ def subgroup_table(standing: Standing, results: Sequence[SubgroupResult], metric
     columns: dict[object, Sequence[object]] = {
         "subgroup": [f"{result.column}: {result.subgroup}" for result in results],
         "method": [standing.term(result.method) for result in results],
-        plural(standing.names.unit(standing.data)): [result.patients for result in results],
-        "images": [result.images for result in results],
     }
     columns |= {metric_term(metric): [result.estimates[metric] for result in results] for metric in metrics}
+    columns[plural(standing.names.unit(standing.data))] = [result.patients for result in results]
+    columns["images"] = [result.images for result in results]
     return table_of(columns, (standing.caveats(result.method) for result in results), keys=2)
 
 

@@ -15,7 +15,7 @@ def write_comparison(evidence: Evidence, page: PageWriter, heat_maps: HeatMaps) 
     results = []
     for task in evidence.tasks:
         for standing in task:
-            results.append(standing.result(task.home))
+            results.append(standing.result())
             _in_sentences(results[-1], page)
             _in_detail(standing, standing is task.home, page)
             closer_look.write_heat_maps(standing, heat_maps, page)
@@ -41,10 +41,13 @@ def write_comparison(evidence: Evidence, page: PageWriter, heat_maps: HeatMaps) 
 
 
 def _in_sentences(result: TaskResult, page: PageWriter) -> None:
-    entries = (result.best, result.second, result.control, result.favourite)
+    entries = (result.best, result.second, result.control, result.aided_control, result.passed_over)
     page.heading(result.anchor, f"{capital(result.task.title)}: {result.protocol.title}")
     text = verdicts.sentences(
-        verdicts.best_sentence(result), verdicts.verdict(result), verdicts.favourite_sentence(result)
+        verdicts.best_sentence(result),
+        verdicts.verdict(result),
+        verdicts.aided_control_sentence(result),
+        verdicts.passed_over_sentence(result),
     )
     terms = [result.task, result.protocol, *verdicts.terms_of(*entries), result.metric, verdicts.INTERVAL]
     terms += [verdicts.PAIRED_BOOTSTRAP, verdicts.JOINT_INTERVAL, verdicts.CONTROL]

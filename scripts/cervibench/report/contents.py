@@ -24,7 +24,10 @@ class Rival(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class OwnEntry(Entry):
+class Contestant(Entry):
+    """Any method but a control."""
+
+    own: bool
     over_control: Estimate
 
 
@@ -41,8 +44,10 @@ class TaskResult:
     best: Entry  # without any contender, the best control
     second: Rival | None
     control: Rival | None
-    own: tuple[OwnEntry, ...]  # the user's methods, but for the best
-    favourite: Entry | None = None  # away from the training images: the method that was best among them, if another
+    aided_control: Rival | None  # one that needs annotation, if it is higher than `control`
+    passed_over: Entry | None  # the highest ablation or method with annotation, if it is higher than `best`
+    methods: tuple[Contestant, ...]
+    home: tuple[str, str]  # the data set and task whose cross-validation has the same training images
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,5 +76,6 @@ class StudyPage:
     task: str
     origin: Origin
     verdict: str
+    chances: tuple[float, float]  # of its headline figure: as published, and on unseen patients
     remarks: tuple[str, ...]
     page: Page

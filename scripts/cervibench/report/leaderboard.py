@@ -15,6 +15,7 @@ from cervibench.figures.page import PageWriter
 from cervibench.figures.table import Table, estimate_cell, table_of
 from cervibench.report.names import ROLES
 from cervibench.report.standing import Standing
+from cervibench.report.verdicts import WHO_COMPETES
 from cervibench.specs import RANDOM_SPLIT
 from cervibench.wording import Term, joined_notes, quoted
 
@@ -40,12 +41,13 @@ def leaderboard(standing: Standing, page: PageWriter) -> None:
         ]
     shown |= estimates(standing, distinct, ["accuracy", *standing.rates, per_patient])
 
-    best, control = (quoted(standing.term(method)) for method in (standing.ranking.best, standing.ranking.control))
     caption = (
-        f"Leaderboard: {standing.place}. In brackets are 95% intervals, and for the two differences joint intervals. "
-        f"The best is {best} and the best control {control}; variants of the baseline and methods that need an "
-        "expert's annotation are passed over." + " Accuracy and the other rates count pixels." * standing.task.segments
+        f"Leaderboard: {standing.place}. In brackets are 95% intervals, and for the two differences joint intervals."
     )
+    if not isnan(standing.estimate(standing.ranking.best).value):
+        best, control = (quoted(standing.term(each)) for each in (standing.ranking.best, standing.ranking.control))
+        caption += f" The best is {best} and the best control {control}. {WHO_COMPETES}"
+    caption += " Accuracy and the other rates count pixels." * standing.task.segments
     page.table(
         f"{standing.name}_leaderboard", method_frame(standing, stored), caption, shown=method_table(standing, shown)
     )
@@ -72,7 +74,10 @@ def over_clinical(standing: Standing, page: PageWriter) -> None:
     }
     shown = {"method": map(standing.term, methods)} | estimates(standing, methods, [standing.metric])
     shown["minus the clinical control"] = [estimate_cell(gain, signed=True) for gain in gains]
-    caption = f"What the image adds to the clinical data, with 95% intervals: {standing.place}."
+    caption = (
+        f"What the image adds to the clinical data: {standing.place}. These few comparisons are fixed in advance, so "
+        "their 95% intervals are not widened as joint intervals are."
+    )
     table = table_of(shown, map(standing.caveats, methods))
     page.table(f"{standing.name}_over_clinical", pd.DataFrame(stored), caption, shown=table)
 
@@ -87,7 +92,7 @@ def chart(standing: Standing, page: PageWriter) -> None:
             axes.hlines(rows, low, high, colour, "-", linewidth=1.2)
             axes.scatter(value, rows, 22, colour, label=ROLES[role], zorder=3)
     leaky = [standing.estimate(method, protocol=RANDOM_SPLIT).value for method in methods]
-    axes.scatter(leaky, range(len(methods)), 22, "black", "x", linewidths=0.8, label="images split at random")
+    axes.scatter(leaky, range(len(methods)), 22, "black", marker="x", linewidths=0.8, label="images split at random")
 
     labels, legend = standing.labels(methods)
     axes.set_yticks(range(len(methods)), labels)

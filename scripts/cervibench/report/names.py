@@ -17,7 +17,7 @@ ROLES = {
     "ablation": "variant of the baseline",
     "control": "control",
 }
-MOST_LISTED = 12  # labels
+MOST_LISTED, MOST_IN_A_TITLE = 12, 2  # labels
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,14 @@ def _from_classes(data: Dataset, task: Task) -> Term:
         classes = f"{len(task.classes)} classes"
         return Term(f"all {classes}", f"telling apart {_few(list(task.classes), otherwise=classes)}")
 
-    sides = []
+    names, sides = [], []
     for name in reversed(task.classes):
         labels = sorted(set(data.samples["label"][data.samples[task.column] == name]))
         sides.append(name if labels in ([name], []) else f"{name} ({_few(labels, otherwise='several labels')})")
-    return Term(" or ".join(reversed(task.classes)), "telling {} from {}".format(*sides))
+        names.append(
+            listed(labels) if name in ("positive", "negative") and 0 < len(labels) <= MOST_IN_A_TITLE else name
+        )
+    return Term(" against ".join(names), "telling {} from {}".format(*sides))
 
 
 def _few(labels: list[str], otherwise: str) -> str:

@@ -15,7 +15,7 @@ from cervibench.evaluate.scorer import Scorer
 from cervibench.evaluate.scoring import FROM_LEADER, OVER_CONTROL, comparison_name
 from cervibench.figures.columns import metric_term
 from cervibench.figures.footnotes import Footnotes
-from cervibench.report.contents import Entry, OwnEntry, Rival, TaskResult
+from cervibench.report.contents import Contestant, Entry, Rival, TaskResult
 from cervibench.report.names import Names
 from cervibench.specs import LEAK_FREE, RANDOM_SPLIT
 from cervibench.wording import Term, joined_notes, listed, quoted
@@ -97,18 +97,16 @@ class Standing:
         footnotes = Footnotes(map(self.caveats, methods))
         return [footnotes.label(self.term(each).title, self.caveats(each)) for each in methods], footnotes.legend
 
-    def result(self, home: Standing | None = None) -> TaskResult:
-        """`home` is the same task with patients kept apart."""
-        best, second, control = self.ranking.best, self.ranking.second, self.ranking.control
-        rivals: dict[str, Rival | None] = {"second": None, "control": None}
-        if second:
-            gap, low, high = self.difference(second, FROM_LEADER)
-            rivals["second"] = Rival(**self._entry(second), behind=Estimate(-gap, -high, -low))
-        if control != best:
-            rivals["control"] = Rival(**self._entry(control), behind=self.difference(best, OVER_CONTROL))
-        favourite = home.ranking.best if home and home.ranking.best in self.methods else best
-        own = [method for method in self.with_role("own") if method != best]
+    @property
+    def home(self) -> tuple[str, str]:
+        """The data set and task on which a method can be picked without a look at this test."""
+        return self.board.train or self.data.name, self.board.trained_task or self.task.name
 
+    def result(self) -> TaskResult:
+        best, second, control = self.ranking.best, self.ranking.second, self.ranking.control
+        top_control = self.with_role("control")[0]
+        others = [method for method in self.distinct if self.methods[method].role != "control"]
+        is_passed_over = others and self.estimate(others[0]).value > self.estimate(best).value
         return TaskResult(
             task=self.task_term,
             protocol=self.protocol_term,
@@ -117,13 +115,24 @@ class Standing:
             marks=self.board.marks,
             contenders=len(self.ranking.contenders),
             best=Entry(**self._entry(best)),
-            own=tuple(OwnEntry(**self._entry(each), over_control=self.difference(each, OVER_CONTROL)) for each in own),
-            favourite=Entry(**self._entry(favourite)) if favourite != best else None,
-            **rivals,
+            second=self._rival(second) if second else None,
+            control=self._rival(control) if control != best else None,
+            aided_control=self._rival(top_control) if control not in (best, top_control) else None,
+            passed_over=Entry(**self._entry(others[0])) if is_passed_over else None,
+            methods=tuple(map(self._contestant, others)),
+            home=self.home,
         )
 
     def _entry(self, method: str) -> dict[str, Any]:
         return {"method": self.term(method), "score": self.estimate(method), "note": self.methods[method].caveats}
+
+    def _rival(self, method: str) -> Rival:
+        gap, low, high = self.difference(method, FROM_LEADER)
+        return Rival(**self._entry(method), behind=Estimate(-gap, -high, -low))
+
+    def _contestant(self, method: str) -> Contestant:
+        own = self.methods[method].role == "own"
+        return Contestant(**self._entry(method), own=own, over_control=self.difference(method, OVER_CONTROL))
 
 
 class TaskStandings:

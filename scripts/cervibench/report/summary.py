@@ -10,12 +10,14 @@ from cervibench.figures.forest import Group, Point, forest
 from cervibench.figures.overview import counts_chart, split_sketch
 from cervibench.figures.page import Page, PageWriter
 from cervibench.report import held_up, verdicts
-from cervibench.report.contents import DatasetPage, Entry, TaskResult
+from cervibench.report.contents import Contestant, DatasetPage, Entry, TaskResult
 from cervibench.specs import LEAK_FREE
 from cervibench.studies.declaration import Coverage
-from cervibench.wording import Term, as_note, counted, joined_notes, listed, quoted
+from cervibench.wording import Term, as_note, counted, joined_notes, quoted
 
 WIDTH = 4.6  # inches
+NO_IDS = "This data set has no patient ids, so the tested patients may not be unseen, and its figures may be too high."
+PICKED = "The best of many methods is picked on these same patients, so its figure is somewhat high."
 
 
 class Finding(NamedTuple):
@@ -25,7 +27,9 @@ class Finding(NamedTuple):
     @property
     def label(self) -> str:
         away = "" if self.result.protocol.code == LEAK_FREE else f", {self.result.protocol.title}"
-        return f"{self.data.description.title}, {self.result.task.title}{away}"
+        description = self.data.description
+        title = f"Your data ({description.title})" if description.own else description.title
+        return f"{title}, {self.result.task.title}{away}"
 
     @property
     def link(self) -> str:
@@ -79,8 +83,8 @@ class Summary:
         self.page.paragraph(
             "This report tests computer methods that classify cervical images. Images of one patient look alike, so a "
             "method that is tested on the patients it has learnt from can score well without knowing anything about "
-            "disease. Here all methods are tested on the same patients, whom they have not seen, beside controls that "
-            "see next to nothing. It is for research, not diagnosis."
+            "disease. Here, as far as the data says who is who, all methods are tested on the same unseen patients, "
+            "beside controls that see next to nothing. It is for research, not diagnosis."
         )
         self.page.figure("purpose", split_sketch(WIDTH), "A sketch of the two ways to split five patients' images.")
 
@@ -108,6 +112,7 @@ class Summary:
         if self.headlines:
             self.page.paragraph(held_up.overall(self.headlines))
         titles = {data.dataset: data.description.title for data in self.datasets}
+        units = {data.dataset: data.unit for data in self.datasets}
         for study in self.studies:
             name = {"lead": study.paper.title, "link": f"pages/{study.name}.html"}
             findings = self.audit_findings.get(study.name, 0)
@@ -115,7 +120,7 @@ class Summary:
                 f"Our check of the paper's own figures and text has {counted(findings, 'finding')}." if findings else ""
             )
             for each in [each for each in self.headlines if each.study == study.name]:
-                text = verdicts.sentences(each.sentences(titles[each.dataset]), audit)
+                text = verdicts.sentences(each.sentences(titles[each.dataset], units[each.dataset]), audit)
                 self.page.paragraph(text, [*each.terms(), verdicts.INTERVAL], note=as_note([each.note]), **name)
             if not study.datasets:
                 text = f"studied {study.paper.subject}. No data set of this run suits their experiment."
@@ -144,21 +149,21 @@ class Summary:
         self.page.heading("best", "What is best on unseen patients?")
         for finding in self.unseen:
             result = finding.result
-            against = (
-                result.second and verdicts.can_be_ranked(result) and f"It {verdicts.against_second(result.second)}."
+            second = result.second if verdicts.can_be_ranked(result) else None
+            text = verdicts.sentences(
+                verdicts.best_sentence(result),
+                f"It {verdicts.against_second(second)}." if second else "",
+                verdicts.passed_over_sentence(result),
+                NO_IDS * (finding.data.unit != "patient" and result is finding.data.results[0]),
             )
-            text = verdicts.sentences(verdicts.best_sentence(result), against or "")
-            if finding.data.unit == "image":
-                text += " Without patient ids the tested patients may not be unseen, so this may be too high."
-            terms = [result.metric, verdicts.INTERVAL, *([verdicts.JOINT_INTERVAL] if against else [])]
-            self._answer(finding, text, [result.best, result.second], terms)
-            self._own_methods(result)
-        picked = "The best of many methods is picked on these same patients, so its figure is somewhat high."
-        named = {each.data.dataset: each.data for each in self.unseen if BASELINE in each.codes}
-        self.page.paragraph(
-            verdicts.sentences(picked, verdicts.on_the_baseline(data.description for data in named.values()))
-        )
-        self._scores_chart("best", self.unseen)
+            terms = [result.metric, verdicts.INTERVAL, *([verdicts.JOINT_INTERVAL] if second else [])]
+            self._answer(finding, text, [result.best, second, result.passed_over], terms)
+            self._own_methods(result, but=result.best)
+
+        named = {each.data.dataset: each.data.description for each in self.unseen if BASELINE in each.codes}
+        self.page.paragraph(verdicts.sentences(verdicts.WHO_COMPETES, PICKED, verdicts.on_the_baseline(named.values())))
+        caption = "The best two methods and the best control on each task."
+        self._scores_chart("best", caption, [(each, each.entries) for each in self.unseen])
 
     def _controls(self) -> None:
         findings = [each for each in self.unseen if verdicts.verdict(each.result)]
@@ -166,10 +171,12 @@ class Summary:
         if not findings:
             return
         self.page.heading("controls", "Does it clearly beat the controls?")
-        self._count_clear_leads(findings, "task")
+        self._count_clear_leads([control.behind for control in rivals], "The best method", "task")
         for finding, control in zip(findings, rivals):
-            text = f"{quoted(finding.result.best.method)} {verdicts.against_control(control)}."
-            self._answer(finding, text, [finding.result.best, control])
+            result = finding.result
+            text = f"{quoted(result.best.method)} {verdicts.against_control(control)}."
+            text = verdicts.sentences(text, verdicts.aided_control_sentence(result))
+            self._answer(finding, text, [result.best, control, result.aided_control])
 
         notes = [joined_notes(each.marks, each.result.best.note) for each in findings]
         footnotes = Footnotes(notes)
@@ -184,62 +191,71 @@ class Summary:
         self.page.figure("controls", figure, caption, footnotes.legend)
 
     def _further(self) -> None:
+        """A test that picked its own winner would be no test, so the verdict is on the method picked beforehand."""
         if not self.further:
             return
         self.page.heading("further", "Does it hold further from the training images?")
-        self._count_clear_leads(self.further, "further test")
-        for finding in self.further:
-            result = finding.result
-            text = verdicts.sentences(
-                verdicts.best_sentence(result), verdicts.verdict(result), verdicts.favourite_sentence(result)
-            )
-            terms = [
-                result.metric,
-                verdicts.INTERVAL,
-                verdicts.PAIRED_BOOTSTRAP,
-                verdicts.JOINT_INTERVAL,
-                verdicts.CONTROL,
-            ]
-            self._answer(finding, text, [result.best, result.second, result.control, result.favourite], terms)
-            self._own_methods(result)
-        self._scores_chart("further", self.further)
+        picked = list(map(self._picked_beforehand, self.further))
+        if leads := [entry.over_control for entry in picked if entry]:
+            self._count_clear_leads(leads, "The method that was best on unseen patients", "further test")
 
-    def _count_clear_leads(self, findings: Sequence[Finding], noun: str) -> None:
-        if controls := [each.result.control for each in findings if each.result.control]:
-            clear = sum(verdicts.side(control.behind) > 0 for control in controls)
-            answer = "Yes." if clear == len(controls) else "Only in part." if clear else "Not clearly."
-            self.page.paragraph(
-                f"The best method clearly beats the best control in {clear} of {counted(len(controls), noun)}, by the "
-                "paired bootstrap.",
-                [verdicts.CONTROL, verdicts.PAIRED_BOOTSTRAP, verdicts.JOINT_INTERVAL],
-                lead=answer,
-            )
+        rows = []
+        for finding, entry in zip(self.further, picked):
+            result = finding.result
+            parts = [f"{quoted(entry.method)} {verdicts.score_and_lead(result, entry)}"] if entry else []
+            if not entry or entry.method != result.best.method:
+                parts += [
+                    "Picked on this test itself:" * verdicts.can_be_ranked(result),
+                    verdicts.best_sentence(result),
+                ]
+            terms = [result.metric, verdicts.INTERVAL]
+            self._answer(finding, verdicts.sentences(*parts), [entry, entry and result.control, result.best], terms)
+            self._own_methods(result, but=entry)
+            shown = {"best on unseen patients": entry, "best control": finding.entries["best control"]}
+            rows.append((finding, {series: each for series, each in shown.items() if each}))
+        self._scores_chart(
+            "further", "The method that was best on unseen patients, and each test's best control.", rows
+        )
+
+    def _picked_beforehand(self, finding: Finding) -> Contestant | None:
+        at_home = {(each.data.dataset, each.result.task.code): each.result.best.method.code for each in self.unseen}
+        methods = finding.result.methods if verdicts.can_be_ranked(finding.result) else ()
+        return next((each for each in methods if each.method.code == at_home.get(finding.result.home)), None)
+
+    def _count_clear_leads(self, leads: Sequence[Estimate], subject: str, noun: str) -> None:
+        sides = list(map(verdicts.side, leads))
+        clear = sides.count(1)
+        answer = "Only in part." if 0 < clear < len(sides) else {1: "Yes.", 0: "Not clearly.", -1: "No."}[max(sides)]
+        tests = counted(len(sides), noun)
+        text = f"{subject} clearly beats the best control in {clear} of {tests}, by the paired bootstrap."
+        self.page.paragraph(text, [verdicts.CONTROL, verdicts.PAIRED_BOOTSTRAP, verdicts.JOINT_INTERVAL], lead=answer)
 
     def _answer(self, finding: Finding, text: str, named: Sequence[Entry | None], terms: Sequence[Term] = ()) -> None:
         used = [finding.result.task, finding.result.protocol, *verdicts.terms_of(*named), *terms]
         self.page.paragraph(text, used, lead=f"{finding.label}.", link=finding.link, note=verdicts.notes_on(*named))
 
-    def _own_methods(self, result: TaskResult) -> None:
-        if result.own and verdicts.can_be_ranked(result):
-            terms = [*verdicts.terms_of(*result.own), verdicts.CONTROL, verdicts.JOINT_INTERVAL]
-            text = verdicts.sentences(*(verdicts.own_sentence(result, each) for each in result.own))
-            self.page.paragraph(text, terms, note=verdicts.notes_on(*result.own))
+    def _own_methods(self, result: TaskResult, but: Entry | None) -> None:
+        own = [each for each in result.methods if each.own and not (but and but.method == each.method)]
+        if own and verdicts.can_be_ranked(result):
+            texts = (f"Your method {quoted(each.method)} {verdicts.score_and_lead(result, each)}" for each in own)
+            terms = [*verdicts.terms_of(*own, result.control), verdicts.CONTROL, verdicts.JOINT_INTERVAL]
+            self.page.paragraph(verdicts.sentences(*texts), terms, note=verdicts.notes_on(*own))
 
-    def _scores_chart(self, name: str, findings: Sequence[Finding]) -> None:
+    def _scores_chart(self, name: str, caption: str, rows: Sequence[tuple[Finding, Mapping[str, Entry]]]) -> None:
         footnotes = Footnotes(
-            joined_notes(each.marks, entry.note) for each in findings for entry in each.entries.values()
+            joined_notes(each.marks, entry.note) for each, entries in rows for entry in entries.values()
         )
         groups = [
             Group(
                 footnotes.label(each.label, each.marks),
-                [Point(series, entry.score, footnotes.signs(entry.note)) for series, entry in each.entries.items()],
+                [Point(series, entry.score, footnotes.signs(entry.note)) for series, entry in entries.items()],
             )
-            for each in findings
+            for each, entries in rows
         ]
-        caption = "The best two methods and the best control on each task. A line is a 95% interval."
-        self.page.figure(name, forest(groups, _metrics(findings), WIDTH), caption, footnotes.legend, [verdicts.CONTROL])
+        figure = forest(groups, _metrics([each for each, _ in rows]), WIDTH)
+        self.page.figure(name, figure, f"{caption} A line is a 95% interval.", footnotes.legend, [verdicts.CONTROL])
 
 
 def _metrics(findings: Sequence[Finding]) -> str:
-    names = list(dict.fromkeys(each.result.metric.title for each in findings))
-    return names[0] if len(names) == 1 else f"{names[0]}, or {listed(names[1:])} for outlines"
+    names = sorted({each.result.metric.title for each in findings})
+    return names[0] if len(names) == 1 else "AUC, or Dice for outlines"

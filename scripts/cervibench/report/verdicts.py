@@ -6,7 +6,7 @@ from math import isnan
 from cervibench.datasets.description import Description
 from cervibench.evaluate.estimates import Estimate
 from cervibench.figures.numbers import NOISE, rounded
-from cervibench.report.contents import Entry, OwnEntry, Rival, TaskResult
+from cervibench.report.contents import Contestant, Entry, Rival, TaskResult
 from cervibench.wording import Term, counted, listed, quoted
 
 NO_CLEAR_LEAD = "no clear lead"
@@ -25,9 +25,10 @@ PAIRED_BOOTSTRAP = Term(
 )
 CONTROL = Term(
     "control",
-    "a method that sees too little of the tissue to be of use. One that does not beat it "
-    "may have learnt only a shortcut",
+    "a method that sees next to nothing of the tissue. One that does not beat it has not been shown to read the image. "
+    "The best control is the highest that needs no expert's annotation",
 )
+WHO_COMPETES = "Variants of the baseline, and methods that need an expert's annotation, do not compete for first place."
 
 
 def side(difference: Estimate) -> int:
@@ -77,9 +78,10 @@ def top_place(result: TaskResult) -> str:
     return "shares the highest score" if result.second and result.second.behind.value < NOISE else "scores highest"
 
 
-def own_sentence(result: TaskResult, own: OwnEntry) -> str:
-    score = f"{result.metric.title} {with_interval(own.score)}"
-    return f"Your method {quoted(own.method)} has {score}, and {against('the best control', own.over_control)}."
+def score_and_lead(result: TaskResult, entry: Contestant) -> str:
+    """What follows the name of any method."""
+    control = f"the best control, {quoted(result.control.method)}" if result.control else "the best control"
+    return f"has {result.metric.title} {with_interval(entry.score)}, and {against(control, entry.over_control)}."
 
 
 def verdict(result: TaskResult) -> str:
@@ -90,12 +92,18 @@ def verdict(result: TaskResult) -> str:
     return f"By the paired bootstrap, the test that decides, it {' and '.join(clauses)}."
 
 
-def favourite_sentence(result: TaskResult) -> str:
-    if not (result.favourite and can_be_ranked(result)):
+def passed_over_sentence(result: TaskResult) -> str:
+    if not (higher := result.passed_over):
         return ""
-    return (
-        f"{quoted(result.favourite.method)}, the best on unseen patients, has {with_interval(result.favourite.score)}."
-    )
+    return f"{quoted(higher.method)} does not compete, but scores {rounded(higher.score.value)}."
+
+
+def aided_control_sentence(result: TaskResult) -> str:
+    if not (result.aided_control and can_be_ranked(result)):
+        return ""
+    control = result.aided_control
+    rival = f"a control that is given the expert's outlines and scores {rounded(control.score.value)}"
+    return f"{quoted(result.best.method)} {against(f'{rival}, {quoted(control.method)}', control.behind)}."
 
 
 def on_the_baseline(descriptions: Iterable[Description]) -> str:
@@ -107,7 +115,9 @@ def on_the_baseline(descriptions: Iterable[Description]) -> str:
 
 
 def notes_on(*entries: Entry | None) -> str:
-    return " ".join(f"{quoted(entry.method)}: {entry.note}." for entry in entries if entry and entry.note)
+    return " ".join(
+        dict.fromkeys(f"{quoted(entry.method)}: {entry.note}." for entry in entries if entry and entry.note)
+    )
 
 
 def terms_of(*entries: Entry | None) -> list[Term]:

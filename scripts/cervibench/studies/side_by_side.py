@@ -34,6 +34,7 @@ class Written:
     figures: pd.DataFrame  # the study's rows of reproduction.csv
     readings: pd.DataFrame  # and of readings.csv
     verdict: str
+    chances: tuple[float, float]  # of the headline figure: as published, and on unseen patients
 
 
 def write_study(
@@ -75,7 +76,9 @@ def write_study(
     where = {"study": figures["study"].iloc[0], "dataset": study.data.name}
     figures = figures.assign(**where, note=[joined_notes(*study.data.summary.marks, note) for note in figures["note"]])
     table = table.assign(**where, note=[joined_notes(*study.page.marks, note) for note in table["note"]])
-    return Written(figures, table[[*readings.COLUMNS, "note"]], verdict)
+    chance = readings.rows_of(table, headline).set_index("reading")["chance"]
+    chances = float(chance.get(CLOSEST, np.nan)), float(chance.get(UNSEEN, np.nan))
+    return Written(figures, table[[*readings.COLUMNS, "note"]], verdict, chances)
 
 
 def _as_reading(findings: Mapping[str, Finding], key_figures: Sequence[KeyFigure]) -> pd.DataFrame:

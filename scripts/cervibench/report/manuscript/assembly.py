@@ -75,11 +75,11 @@ class Manuscript:
         ]
 
     def _results(self) -> list[str]:
-        titles = {each.data.name: each.title for each in self.datasets}
+        by_name = {each.data.name: each for each in self.datasets}
         return [
             *markdown.section("Results", results_text.result_paragraphs(self.tables), level=2),
             *markdown.section(
-                "Reproduction of published figures", results_text.paper_paragraphs(self.headlines, titles)
+                "Reproduction of published figures", results_text.paper_paragraphs(self.headlines, by_name)
             ),
         ]
 

@@ -39,8 +39,8 @@ def checklist(tables: Sequence[Captioned], shown: Sequence[Shown]) -> bytes:
     return markdown.document(["# Reporting checklist", INTRODUCTION, *limits, table])
 
 
-def _where(tables: Sequence[Captioned], *topics: Topic) -> str:
-    numbers = [str(number) for number, table in enumerate(tables, 1) if table.topic in topics]
+def _where(tables: Sequence[Captioned | None], *topics: Topic) -> str:
+    numbers = [str(number) for number, table in enumerate(tables, 1) if table and table.topic in topics]
     return f"{'Table' if len(numbers) == 1 else 'Tables'} {listed(numbers)}" if numbers else ""
 
 
@@ -198,10 +198,16 @@ def _results(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]:
     external = any(each.standing.board.train for each in shown)
     apart = external or any(each.standing.board.protocol == HOLDOUT for each in shown)
     by_site = any(each.standing.board.protocol == BY_SITE for each in shown)
+    of_sites = [each if each.shown and each.shown.standing.board.protocol == BY_SITE else None for each in tables]
     return [
         Item("20a", "Flow of patients", f"§ Data; {patients}.", "The steps before this run, best as a diagram."),
         Item("20b", "The patients", f"{patients}.", "Dates, and characteristics that the sheet does not hold."),
-        Item("20c", "Test against training patients", f"{patients}." if apart else "There is no separate test set."),
+        Item(
+            "20c",
+            "Test against training patients",
+            f"{patients}." if apart else "No fixed or external test set was used.",
+            "A comparison of the sites' patients." * by_site,
+        ),
         Item(
             "21",
             "Numbers in each analysis",
@@ -222,7 +228,7 @@ def _results(tables: Sequence[Captioned], shown: Sequence[Shown]) -> list[Item]:
         Item(
             "23b",
             "Performance by centre",
-            f"{_where(tables, 'subgroups')} include each site." * by_site,
+            f"{_where(of_sites, 'subgroups')}: each site." * by_site,
             "" if by_site else "That it was not examined.",
         ),
         Item("24", "Results of updating", "No model was updated."),

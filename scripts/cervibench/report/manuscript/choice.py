@@ -25,15 +25,18 @@ class Shown(NamedTuple):
     def size(self) -> str:
         samples, unit = self.standing.board.samples, self.evidence.unit
         whose = "" if unit == "image" else f" from {counted(samples['patient'].nunique(), unit)}"
-        return counted(len(samples), "image") + whose
+        resampled = self.standing.board.resampled
+        within = "" if resampled == "group" else f", in {counted(samples[resampled].nunique(), resampled)}"
+        return counted(len(samples), "image") + whose + within
 
 
 def all_shown(datasets: Sequence[Evidence]) -> Iterator[Shown]:
     """A task on which none of the chosen methods runs is left out."""
+    homes = {task.home.home: task.home for evidence in datasets for task in evidence.tasks if task.home}
     for evidence in datasets:
         for task in evidence.tasks:
             for standing in task:
-                wanted = list(evidence.names.methods) or _a_sensible_few(standing, task.home or standing)
+                wanted = list(evidence.names.methods) or _a_sensible_few(standing, homes[standing.home])
                 if methods := [method for method in wanted if method in standing.methods]:
                     yield Shown(evidence, task, standing, methods)
 

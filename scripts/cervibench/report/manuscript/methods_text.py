@@ -10,10 +10,10 @@ from cervibench.report.checks import remarks
 from cervibench.report.evidence import Evidence
 from cervibench.report.manuscript.choice import Shown
 from cervibench.report.standing import Standing
-from cervibench.report.verdicts import on_the_baseline, sentences
+from cervibench.report.verdicts import WHO_COMPETES, on_the_baseline, sentences, terms_of
 from cervibench.settings import Evaluation, LongestSide
 from cervibench.specs import BY_SITE, HELD_OUT, HOLDOUT, Method, Weights
-from cervibench.wording import Term, counted, listed, quoted
+from cervibench.wording import counted, listed, quoted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,10 +31,12 @@ def data_paragraph(evidence: Evidence, facts: RunFacts) -> str:
     summary, description = data.summary, evidence.description
     whose = "" if unit == "image" else f" from {counted(data.samples['patient'].nunique(), unit)}"
     copies = f"{counted(len(summary.copies), 'pair')}, each kept on one side of every split"
+    longest = facts.longest_side.of(summary.modality)
+    reduced = bool(data.samples[["source_width", "source_height"]].max(axis=None) > longest)
     parts = [
         f"The data set {evidence.title} has {counted(len(data.samples), 'image')}{whose}: {description.about}.",
         f"Its source is {description.citation}." if description.citation else "",
-        f"Images with a side over {facts.longest_side.of(summary.modality):,} pixels were reduced to that.",
+        f"Images with a side over {longest:,} pixels were reduced to that." * reduced,
         f"A search for exact and changed copies found {copies if summary.copies else 'none'}.",
         f"We left out {counted(len(summary.excluded), 'unreadable image')}." if summary.excluded else "",
     ]
@@ -55,10 +57,7 @@ def data_paragraph(evidence: Evidence, facts: RunFacts) -> str:
 
 
 def model_paragraphs(shown: Sequence[Shown], weights: Sequence[Weights]) -> Iterator[str]:
-    described = (
-        _described(each.standing.term(name), each.standing.methods[name]) for each in shown for name in each.methods
-    )
-    yield sentences(*dict.fromkeys(described))
+    yield sentences(*dict.fromkeys(_described(each.standing, name) for each in shown for name in _named(each)))
 
     with_baseline = {
         each.evidence.data.name: each.evidence.description
@@ -68,12 +67,14 @@ def model_paragraphs(shown: Sequence[Shown], weights: Sequence[Weights]) -> Iter
     counts = sorted({len(each.standing.distinct) for each in shown})
     so_many = str(counts[0]) if len(counts) == 1 else f"from {counts[0]} to {counts[-1]}"
     picked = (
-        "named by the authors" if shown[0].evidence.names.methods else "a selection that includes the highest scoring"
+        "named by the authors" if shown[0].evidence.names.methods else "a selection, with the best in cross-validation"
     )
     yield sentences(
         f"In all, {so_many} distinct methods and controls were run on a task; those reported here are {picked}.",
         on_the_baseline(with_baseline.values()),
-        "A control sees too little of the tissue to be of use, and shows what a shortcut can score.",
+        "A control sees next to nothing of the tissue, and shows what can be scored without it; the best control is "
+        "the highest that needs no annotation.",
+        WHO_COMPETES,
         f"The run's pretrained networks were {listed(map(_network, weights))}." if weights else "",
     )
 
@@ -85,6 +86,8 @@ def validation_paragraph(evidence: Evidence, facts: RunFacts) -> str:
 
 def statistics_paragraphs(shown: Sequence[Shown], facts: RunFacts) -> Iterator[str]:
     tasks = [each.standing.task for each in shown]
+    methods = [each.standing.methods[name] for each in shown for name in each.methods]
+    with_both = any(method.clinical and method.stages for method in methods)
     with_subgroups = any(each.evidence.subgroups is not None for each in shown)
     yield sentences(
         "Classifiers were compared by the area under the ROC curve (AUC) per image, counted within each test fold and "
@@ -103,6 +106,8 @@ def statistics_paragraphs(shown: Sequence[Shown], facts: RunFacts) -> Iterator[s
         "Methods were compared by a paired bootstrap on the same resamples, with joint 95% intervals for all pairs of "
         "methods (the max-t method; Westfall and Young 1993). A lead is called clear if its joint interval "
         "excludes zero.",
+        "The gain over the clinical data alone is a planned comparison, with a plain paired interval; it does not "
+        "decide whether a lead is clear." * with_both,
         f"Subgroups were scored without fitting again, where each class had {FEWEST} patients or more; their intervals "
         "do not allow for the number of subgroups." * with_subgroups,
     )
@@ -128,8 +133,15 @@ def references(datasets: Sequence[Evidence], weights: Sequence[Weights], facts: 
     ]
 
 
-def _described(term: Term, method: Method) -> str:
-    details = []
+def _named(shown: Shown) -> list[str]:
+    """All that the results mention."""
+    result = shown.standing.result()
+    entries = terms_of(result.best, result.second, result.control, result.aided_control, result.passed_over)
+    return [*shown.methods, *(term.code for term in entries)]
+
+
+def _described(standing: Standing, name: str) -> str:
+    term, method, details = standing.term(name), standing.methods[name], []
     if method.estimator and method.role not in ("reference", "ablation", "control") and not method.segments:
         # Any other setting could be a path.
         stated = method.estimator.constructor.keywords.items()
@@ -137,7 +149,8 @@ def _described(term: Term, method: Method) -> str:
         details += ["standardised features"] * method.estimator.scale
         details += ["weighted classes"] * weighs_classes(method)
     details += [method.caveats] if method.caveats else []
-    return f"{quoted(term)} is {term.about}" + (f" ({'; '.join(details)})." if details else ".")
+    where = f"For the {standing.task.name}, " * method.segments
+    return f"{where}{quoted(term)} is {term.about}" + (f" ({'; '.join(details)})." if details else ".")
 
 
 def weighs_classes(method: Method) -> bool:

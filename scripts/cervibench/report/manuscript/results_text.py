@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from cervibench.evaluate.scoring import OVER_CLINICAL, OVER_CONTROL
 from cervibench.figures.columns import metric_term
 from cervibench.report import held_up, verdicts
+from cervibench.report.evidence import Evidence
 from cervibench.report.manuscript.choice import Shown
 from cervibench.report.manuscript.tables import Captioned
 from cervibench.wording import joined_notes, quoted
@@ -23,12 +24,13 @@ def result_paragraphs(tables: Sequence[Captioned]) -> Iterator[str]:
         yield "These methods were not tested on an external data set."
 
 
-def paper_paragraphs(headlines: Sequence[held_up.Headline], titles: Mapping[str, str]) -> Iterator[str]:
+def paper_paragraphs(headlines: Sequence[held_up.Headline], datasets: Mapping[str, Evidence]) -> Iterator[str]:
     if headlines:
         yield held_up.overall(headlines)
     for each in headlines:
+        evidence = datasets[each.dataset]
         note = f"Limits: {each.note}." if each.note else ""
-        yield verdicts.sentences(each.paper.title, each.sentences(titles[each.dataset]), note)
+        yield verdicts.sentences(each.paper.title, each.sentences(evidence.title, evidence.unit), note)
 
 
 def _findings(shown: Shown) -> Iterator[str]:
@@ -45,11 +47,13 @@ def _findings(shown: Shown) -> Iterator[str]:
         yield f"{quoted(standing.term(name))} has {score}" + ("." if method.role == "control" else f" and {lead}.")
         if method.clinical and method.stages:
             gain = verdicts.with_interval(standing.difference(name, OVER_CLINICAL))
-            yield f"It differs from the clinical data alone by {gain}."
+            yield f"In the planned comparison with the clinical data alone, which is not adjusted, its gain is {gain}."
     score = verdicts.with_interval(standing.estimate(control))
     yield f"The best control, {quoted(standing.term(control))}, has {score}."
     if result.second:
         highest = f"{quoted(result.best.method)} {verdicts.top_place(result)}"
-        yield f"Of all {result.contenders} methods, {highest}, and {verdicts.against_second(result.second)}."
+        yield f"Of {result.contenders} competing methods, {highest}, and {verdicts.against_second(result.second)}."
+    yield verdicts.aided_control_sentence(result)
+    yield verdicts.passed_over_sentence(result)
     if marks := joined_notes(*standing.data.summary.marks, *standing.board.marks):
         yield f"Limits: {marks}."

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from cervibench.evaluate.scoring import OVER_CONTROL
 from cervibench.evaluate.subgroups import columns_of
+from cervibench.figures.numbers import rounded
 from cervibench.figures.table import Table, estimate_cell, table_of
 from cervibench.report.breakdowns import TOO_FEW, subgroup_results, subgroup_table
 from cervibench.report.characteristics import characteristics, for_readers
@@ -50,9 +51,10 @@ def _results(shown: Shown) -> Captioned:
         None if method == control else estimate_cell(standing.difference(method, OVER_CONTROL), signed=True)
         for method in methods
     ]
+    control_score = rounded(standing.estimate(control).value)
     caption = (
         f"{'Results' if shown.at_home else _kind_of_test(standing)} on {standing.place}; {shown.size}. In brackets are "
-        f"95% intervals; those of the lead over {quoted(standing.term(control))} allow for all "
+        f"95% intervals; those of the lead over {quoted(standing.term(control))} ({control_score}) allow for all "
         f"{len(standing.distinct)} methods and controls that were run."
     )
     caption += " Sensitivity and specificity count pixels." * standing.task.segments
