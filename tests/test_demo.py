@@ -183,6 +183,7 @@ def test_the_rule_graph_names_the_papers_steps_before_any_data_is_there(tmp_path
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.slow
 def test_saved_models_agree_with_the_pipeline(results, tmp_path):
     """A model's scores through `predict` equal those of its estimator on the pipeline's own feature files."""
     data, sheet = opened(results, "cervix_phantoms"), results / "sources/cervix_phantoms/samples.csv"

@@ -46,6 +46,7 @@ def feature(rgb, value):
 """
 
 
+@pytest.mark.slow
 def test_a_job_that_failed_after_a_change_is_not_forgotten(tmp_path):
     """Its output is gone and later files are still there, which by itself Snakemake takes for finished work."""
     project = Project(tmp_path, studies=[], features={"own": {"function": "own.py:feature", "settings": {"value": 1}}})
