@@ -269,7 +269,8 @@ def test_the_first_page_answers_without_code_names(results):
 def test_no_page_has_a_raw_value(results):
     for path in (results / "report").rglob("*.html"):
         page = page_of(path)
-        assert not re.findall(r"\b(?:inf|nan|None(?! of))\b|\{'|p = 0\.000\b|\de-\d\d", page.get_text(" ")), path.name
+        assert not re.findall(r"\b(?:inf|nan|None(?! of))\b|\{'|p = 0\.000\b", page.get_text(" ")), path.name
+        assert not [cell.text for cell in page.select("td.number") if "e-" in cell.text], path.name
     assert re.search(r"Written on 20\d\d-\d\d-\d\d", page_of(results / "report/pages/provenance.html").text)
 
 

@@ -8,6 +8,8 @@ import venv
 import zipfile
 from importlib.metadata import version
 
+import pytest
+
 from project import HOME, Project, call
 
 
@@ -34,6 +36,7 @@ def test_folders_may_have_spaces_and_quotes_in_their_names(tmp_path):
     assert len(project.table("datasets/mine/samples.csv")) == 8
 
 
+@pytest.mark.slow
 def test_a_wheel_runs_in_an_empty_folder(tmp_path):
     call([sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", tmp_path, HOME], tmp_path)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:

@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from PIL import Image
 
 from pictures import blurred_noise
 from project import Project
 
 
+@pytest.mark.slow
 def test_random_labels_score_high_only_when_images_are_split_at_random(tmp_path):
     project = Project(
         tmp_path, "colposcopy", studies=["anfis"], evaluation={"folds": 5, "repeats": 2, "resamples": 200}

@@ -135,6 +135,7 @@ def test_batches_and_bfloat16_keep_each_pictures_values(tmp_path):
     assert 0 < np.abs(rounded - pooled(weights, 1)).max() < 0.05 * np.abs(rounded).max()
 
 
+@pytest.mark.slow
 def test_converting_a_network_opens_no_connection_and_leaves_nothing_at_home(tmp_path):
     """The second start finds the converted network, and so does not load PyTorch."""
     save_tiny(tmp_path / "tiny")

@@ -48,6 +48,7 @@ def test_annocerv(shared, tmp_path):
     assert data.summary.marks == ("reduced copy (576×384)",)
 
 
+@pytest.mark.slow
 def test_sipakmed(shared, tmp_path):
     defaults = yaml.safe_load((HOME / "config/config.yaml").read_text())
     settings = read_settings(defaults | {"local_data": str(shared / "data")})

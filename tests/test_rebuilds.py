@@ -42,6 +42,7 @@ def test_one_core_gives_the_same_files(finished, tmp_path):
     assert not differences(alone.results, finished.results)
 
 
+@pytest.mark.slow
 def test_a_classifiers_setting_recomputes_no_feature(project):
     before = project.table("benchmark.csv")
     project.settings["glcm"]["neighbours"] = 3
@@ -51,6 +52,7 @@ def test_a_classifiers_setting_recomputes_no_feature(project):
     assert "glcm_knn_all" in moved and "glcm_svm_all" not in moved
 
 
+@pytest.mark.slow
 def test_a_features_module_rebuilds_its_sets_alone(project, tmp_path):
     project.clone_workflow(tmp_path / "clone")
     before = project.times(PER_IMAGE)
@@ -65,6 +67,7 @@ def test_a_features_module_rebuilds_its_sets_alone(project, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_another_version_of_a_library_rebuilds_what_it_computes(project, tmp_path):
     (tmp_path / "site/pywavelets-99.dist-info").mkdir(parents=True)
     (tmp_path / "site/pywavelets-99.dist-info/METADATA").write_text("Name: PyWavelets\nVersion: 99\n")
