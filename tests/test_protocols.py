@@ -292,6 +292,7 @@ def test_an_unused_column_changes_only_the_exported_sheet(project, tmp_path):
 def test_what_leaves_the_settings_leaves_nothing_behind(project, tmp_path):
     project = project.copy(tmp_path)
     project.settings |= {"external": [], "methods": {}, "learning_curve": {"methods": []}, "studies": []}
+    project.settings["manuscript"] = {"methods": {}, "names": {}}
     for data in project.settings["datasets"].values():
         for setting in ("clinical", "subgroups", "site", "holdout"):
             data.pop(setting, None)
